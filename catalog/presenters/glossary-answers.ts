@@ -5,11 +5,12 @@ import { directoryOf } from "#catalog/inventory";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { isFilter, parseSearchQuery } from "#catalog/model/search-syntax.ts";
 import { namedBy, nameKey, phrasesIn } from "#catalog/model/terms.ts";
-import { graphAbove, nodesWhere, termFinder } from "#catalog/store";
+import { graphAbove, hasDeclarations, nodesWhere, termFinder } from "#catalog/store";
 import { declaredNodes } from "#db/schema/declared.ts";
 
 /** The metrics with this name or label. A metric that depends on hidden data is hidden too. */
 function metricsNamed(catalog: VisibleCatalog, phrase: string) {
+  if (!hasDeclarations(catalog)) return [];
   const key = nameKey(phrase);
   const isHidden = hiddenByName(catalog);
   const named = or(eq(declaredNodes.nameKey, key), eq(declaredNodes.titleKey, key));

@@ -147,7 +147,7 @@ await measure(`${TABLES.toLocaleString("en")} tables`, company, () =>
 );
 if (only.test("a small source")) await timeSmallSource(company);
 if (realSettings) {
-  const cwd = projectWith(realSettings);
+  const cwd = projectWith({ ...realSettings, search: { semantic: true } });
   await runHelios(["crawl"], { cwd });
-  await measure("The real warehouse", cwd);
+  await measure("The real warehouse, with search by meaning", cwd);
 }

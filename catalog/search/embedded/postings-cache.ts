@@ -8,6 +8,7 @@ import { idsFrom, idsQuery, sqlFor } from "./tables.ts";
 export interface Level {
   code: string;
   grade: Grade;
+  /** In order. */
   ids: Int32Array;
 }
 
@@ -41,7 +42,7 @@ export class PostingsCache {
     const sql = sqlFor(catalog, indexId);
     this.statements = {
       tokens: sql<string>("select term from $tokens where term >= ? and term <= ?").pluck(),
-      holding: idsQuery(sql, "select rowid id from $terms where $terms match ?"),
+      holding: idsQuery(sql, "select rowid id from $terms where $terms match ? order by rowid"),
       log: sql<{ start: number; end: number }>(`
         select ifnull((select min(position) - 1 from $rewrites), 0) as start,
           ifnull((select max(position) from $rewrites), 0) as end`),
@@ -102,12 +103,15 @@ export class PostingsCache {
     return [...joining].flatMap(([code, joined], at) => {
       const before = levels[at]?.ids ?? new Int32Array(0);
       const ids = new Int32Array(joined.length + before.length);
-      ids.set(joined);
-      let count = joined.length;
+      joined.sort((a, b) => b - a);
+      let count = 0;
       for (let next = 0; next < before.length; next++) {
         const id = before[next] as number;
+        while (joined.length > 0 && (joined[joined.length - 1] as number) < id)
+          ids[count++] = joined.pop() as number;
         if (!isRewritten[id]) ids[count++] = id;
       }
+      for (const id of joined.reverse()) ids[count++] = id;
       return count > 0 ? levelOf(code, ids.subarray(0, count)) : [];
     });
   }

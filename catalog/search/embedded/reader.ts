@@ -38,13 +38,23 @@ export type Order = keyof typeof ORDERS;
 const inverseFrequency = (count: number, all: number) =>
   Math.log(1 + Math.max(all - count + 0.5, 0.5) / (count + 0.5));
 
+/** The first position from `start` on whose id is not below `id`, in a list that is in order. */
+function firstFrom(ids: Int32Array, id: number, start: number): number {
+  let low = start;
+  for (let high = ids.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((ids[middle] as number) < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 const scratchFor = (size: number) => ({
   score: new Float32Array(size),
   best: new Float32Array(size),
   held: new Uint8Array(size),
   marks: new Uint8Array(size),
   matches: new Int32Array(size),
-  slots: new Uint16Array(size),
 });
 
 function statementsFor(catalog: Catalog, id: string) {
@@ -163,18 +173,22 @@ export class IndexReader {
   }
 
   holds(id: number, term: string): boolean {
-    return this.postings(term).levels.some(({ ids }) => ids.includes(id));
+    return this.postings(term).levels.some(({ ids }) => ids[firstFrom(ids, id, 0)] === id);
   }
 
-  /** Returns a way to visit each row that holds a term, by its position. Valid until the next call. */
+  /** Returns a way to visit each row that holds a term, by its position. */
   visitorOf(rows: number[][]) {
-    const slots = this.scratch.slots.fill(0);
-    for (const [at, ids] of rows.entries()) for (const id of ids) slots[id] = at + 1;
+    const members = rows.flatMap((ids, at) => ids.map((id) => ({ id, at }))).sort((a, b) => a.id - b.id);
+    const wanted = Int32Array.from(members, ({ id }) => id);
     return (term: string, visit: (at: number, grade: Grade) => void): void => {
       for (const { grade, ids } of this.postings(term).levels) {
-        for (let at = 0; at < ids.length; at++) {
-          const slot = slots[ids[at] as number] as number;
-          if (slot > 0) visit(slot - 1, grade);
+        // Each list in turn leaps to the other's next id.
+        for (let next = 0, held = 0; next < wanted.length && held < ids.length; ) {
+          const id = wanted[next] as number;
+          const other = ids[held] as number;
+          if (id < other) next = firstFrom(wanted, other, next);
+          else if (id > other) held = firstFrom(ids, id, held);
+          else visit(members[next++]?.at as number, grade);
         }
       }
     };

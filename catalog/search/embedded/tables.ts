@@ -82,6 +82,7 @@ export function createIndex(catalog: Catalog, format: string): SearchIndex {
   const sql = sqlFor(catalog, id);
   for (const definition of Object.values(TABLES)) sql(`create ${definition}`).run();
   for (const column of INDEXED_COLUMNS) sql(`create index $by_${column} on $documents (${column})`).run();
+  sql("create index $by_prior on $documents (prior desc, id, revision) where gist is not null").run();
   return catalog.db.insert(searchIndexes).values({ id, format }).returning().get();
 }
 

@@ -3,11 +3,11 @@
 import { gt } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { type Catalog, lastingStateOf } from "#catalog/store";
-import { inGroups } from "#catalog/util/pacing.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
+import { listOf, param, preparedFor } from "#db/queries.ts";
 import { assetVectors } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
-import { servingIndex, sqlFor } from "../embedded/tables.ts";
+import { idsFrom, idsQuery, servingIndex, sqlFor } from "../embedded/tables.ts";
 import type { QueryText } from "../query/query-text.ts";
 import { isFunctionWord } from "../text/words.ts";
 import { type Model, modelOf } from "./model.ts";
@@ -15,6 +15,7 @@ import { cosine, VectorSpace } from "./vector-space.ts";
 
 /** Bounds time and memory in a catalog of any size. Those of the highest standing come first. */
 const MAX_ASSETS = 20_000;
+const ASSETS_PER_READ = 200;
 const ASSETS_PER_WRITE = 32;
 
 const SIMILAR_COUNT = 30;
@@ -36,19 +37,26 @@ const stateOf = lastingStateOf("search.assets", () => ({
   lastId: 0,
   queries: new LRUCache<string, Int8Array>({ max: 1_000 }),
   /** The index and revision at which no asset waited. */
-  settledAt: "",
+  settled: { id: "", revision: 0 },
 }));
 
-/** The assets that are due a vector, by standing. */
-function waitingAssets(catalog: Catalog, indexId: string) {
-  return sqlFor(
-    catalog,
-    indexId,
-  )<{ id: number; gist: string }>(`
-    select chosen.id, chosen.gist
-    from (select id, gist, prior from $documents where gist is not null order by prior desc, id limit ${MAX_ASSETS}) chosen
+/** The assets that have changed since a revision and are due a vector, by standing. */
+async function waitingAssets(catalog: Catalog, indexId: string, since: number) {
+  const sql = sqlFor(catalog, indexId);
+  const changed = idsQuery(
+    sql,
+    `select id from (select id, revision from $documents where gist is not null order by prior desc, id limit ${MAX_ASSETS})
+    where revision > ?`,
+  );
+  const due = sql<{ id: number; gist: string }>(`
+    select chosen.id, chosen.gist from json_each(?) cross join $documents chosen on chosen.id = value
     left join asset_vectors on asset_id = chosen.id
-    where asset_vectors.gist is not chosen.gist order by prior desc, chosen.id`).all();
+    where chosen.gist is not null and asset_vectors.gist is not chosen.gist`);
+  const waiting: { id: number; gist: string }[] = [];
+  await forEachPaced(inGroups([...idsFrom(changed.get(since))], ASSETS_PER_READ), (ids) =>
+    waiting.push(...due.all(listOf(ids))),
+  );
+  return waiting;
 }
 
 export interface EmbeddingOptions {
@@ -61,9 +69,9 @@ export interface EmbeddingOptions {
 export async function embedAssets(catalog: Catalog, model: Model, { signal, agrees }: EmbeddingOptions) {
   const index = servingIndex(catalog);
   const state = stateOf(catalog);
-  const version = `${index?.id} ${index?.revision}`;
-  if (!index || version === state.settledAt) return;
-  const waiting = waitingAssets(catalog, index.id);
+  const since = index?.id === state.settled.id ? state.settled.revision : 0;
+  if (!index || index.revision === since) return;
+  const waiting = await waitingAssets(catalog, index.id, since);
   if (waiting.length > 0 && agrees?.(waiting.length) === false) return;
   for (const batch of inGroups(waiting, ASSETS_PER_WRITE)) {
     const rows: [number, string, Buffer][] = [];
@@ -76,7 +84,7 @@ export async function embedAssets(catalog: Catalog, model: Model, { signal, agre
       for (const row of rows) statements(catalog.db).save.run(...row);
     });
   }
-  state.settledAt = version;
+  state.settled = index;
 }
 
 /** How close assets are to a query in meaning. */
