@@ -1,9 +1,9 @@
 import type { LoaderFunctionArgs } from "@remix-run/node";
 import { z } from "zod";
+import { inSnapshot } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import type { Paging } from "#catalog/util/paging.ts";
 import { pageParam, parseInput } from "#catalog/util/validation.ts";
-import { inSnapshot } from "#db/queries.ts";
 import { cursorParam } from "./api/endpoint.ts";
 import type { RequestContext } from "./server/context.ts";
 import { STATUS_OF } from "./server/problems.ts";
@@ -67,7 +67,7 @@ export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<
     try {
       const pages: Pages = {};
       // Up to its first await, which for most is all of it. A transaction may return no promise.
-      const [loading] = inSnapshot(args.context.catalog.db, () => [load(pageRequest(args, pages))] as const);
+      const [loading] = inSnapshot(args.context.catalog, () => [load(pageRequest(args, pages))] as const);
       let data = await loading;
       if (pages.page && pages.lastPage && pages.page > pages.lastPage) {
         pages.page = pages.lastPage;

@@ -36,10 +36,6 @@ export function preparedFor<T extends object>(build: (db: Database) => T): (db: 
   };
 }
 
-/** Many reads in a row. Outside a transaction each takes and frees a lock, which costs several times a look-up. */
-export const inSnapshot = <T>({ $client }: Database, read: () => T): T =>
-  $client.inTransaction ? read() : $client.transaction(read)();
-
 export const param = sql.placeholder;
 
 /** `{a: param("a"), b: param("b")}`, for the values of a prepared insert. */

@@ -47,6 +47,7 @@ const feed = feedConsumer("alternatives", { size: 200, forMs: 40, take: regroup 
 
 /** Call after lineage has been traced and usage counted. */
 export const updateAlternatives = feed.catchUp;
+export const areAlternativesBehind = feed.isBehind;
 
 /** Works out again the logical tables that these assets are or were in. Call inside a transaction. */
 export function regroup(catalog: Catalog, ids: number[]): void {

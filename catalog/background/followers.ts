@@ -1,6 +1,6 @@
 // What the features work out from people's edits. The store calls them, and knows none by name.
 
-import { regroup, updateAlternatives } from "#catalog/alternatives";
+import { areAlternativesBehind, regroup, updateAlternatives } from "#catalog/alternatives";
 import { followEdits } from "#catalog/cleanup";
 import { notifyOfDeprecations } from "#catalog/curation";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
@@ -21,19 +21,20 @@ import {
 /** As many as an answer may wait for. */
 const FEW_DOWNSTREAM = 25;
 
-/** Does all that follows from the edits so far, and that has not been done yet. */
+/** Does all that follows from the edits so far, and that has not been done yet. A step that fails holds up no other. */
 export async function catchUp(catalog: Catalog): Promise<void> {
-  await finishStagedEdits(catalog);
-  await propagateEdits(catalog);
-  // A crawl ends by doing the rest itself.
-  if (isCrawling(catalog)) return;
-  await updateAlternatives(catalog);
-  await refreshStewardship(catalog);
-  await updateEmbeddedIndex(catalog);
+  // A crawl ends by doing these itself.
+  const ofCrawls = isCrawling(catalog) ? [] : [updateAlternatives, refreshStewardship, updateEmbeddedIndex];
+  const failures: unknown[] = [];
+  for (const step of [finishStagedEdits, propagateEdits, ...ofCrawls])
+    await step(catalog).catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
 }
 
 export const isBehind = (catalog: Catalog): boolean =>
-  hasStagedEdits(catalog) || isPropagating(catalog) || (!isCrawling(catalog) && isIndexBehind(catalog));
+  hasStagedEdits(catalog) ||
+  isPropagating(catalog) ||
+  ((areAlternativesBehind(catalog) || isIndexBehind(catalog)) && !isCrawling(catalog));
 
 const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
   onEdits(catalog, revision) {

@@ -11,13 +11,14 @@ import {
   crawledFacts,
   crawledFactsOf,
   derivedEdgesOf,
+  inSnapshot,
   wholeOf,
 } from "#catalog/store";
 import { mayNameReaders, readerPresenter } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { inListParam, inSnapshot, listOf, preparedFor } from "#db/queries.ts";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { casesOf, logOf } from "./cases.ts";
@@ -133,7 +134,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
     });
   }
   for (const some of inGroups(ids, ASSETS_AT_ONCE))
-    yield* inSnapshot(whole.db, () => inSnapshot(catalog.db, () => evidenceOnSome(some)));
+    yield* inSnapshot(whole, () => inSnapshot(catalog, () => evidenceOnSome(some)));
 }
 
 export type CleanupEvidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;

@@ -2,9 +2,10 @@ import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfile, requireEditor } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
-import { type Changes, changesInput } from "#catalog/model/changes.ts";
+import { type Changes, changesInput, hasAmendments } from "#catalog/model/changes.ts";
 import {
   type Authorship,
+  commitAmendments,
   commitEdits,
   type Edit,
   recordEdit,
@@ -32,7 +33,8 @@ export async function editAsset(
 ): Promise<{ revision: number }> {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "viewer", "edit");
-  return await commitEdits(catalog, () => {
+  const commit = hasAmendments(changes) ? commitAmendments : commitEdits;
+  return await commit(catalog, () => {
     const asset = resolveAsset(visible, name);
     changeAsset(visible, asset, changes, options);
     return { revision: revisionOf(catalog, asset.id) };

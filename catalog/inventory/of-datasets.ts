@@ -1,5 +1,5 @@
 import { isVisible, restrictionsOn, type VisibleCatalog } from "#catalog/access";
-import { type Catalog, stateOf, wholeOf } from "#catalog/store";
+import { type Catalog, latestChange, stateOf, wholeOf } from "#catalog/store";
 import { hasUncommitted } from "#db/write.ts";
 
 /** A dataset's place in the change feed moves with its facts, edits, domain and layer. Its tables move its totals. */
@@ -22,7 +22,10 @@ export function ofDatasets<T, C extends Catalog = VisibleCatalog>(name: string, 
     if (hasUncommitted(wholeOf(catalog).db)) return compute(catalog);
     const known = byRestrictions(catalog);
     const key = isVisible(catalog) ? restrictionsOn(catalog) : "";
-    if (!known.has(key)) known.set(key, compute(catalog));
-    return known.get(key) as T;
+    if (known.has(key)) return known.get(key) as T;
+    const value = compute(catalog);
+    // A caller's snapshot may be older than the version.
+    if (latestChange(catalog) === latestChange(wholeOf(catalog))) known.set(key, value);
+    return value;
   };
 }

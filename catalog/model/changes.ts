@@ -38,3 +38,9 @@ export const changesInput = z.strictObject({
 });
 
 export type Changes = z.input<typeof changesInput>;
+
+/** Whether they add to a list or take from it, rather than replace it. */
+export const hasAmendments = (changes: Changes): boolean =>
+  [changes, ...(changes.columns ?? [])].some((part) =>
+    Object.keys(part).some((key) => /^(add|remove)[A-Z]/.test(key)),
+  );

@@ -78,6 +78,10 @@ export async function openStore(
 export const wholeOf = (catalog: Catalog): Catalog =>
   "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
 
+/** Many reads in a row. Outside a transaction each takes and frees a lock, which costs several times a look-up. */
+export const inSnapshot = <T>({ db: { $client } }: Catalog, read: () => T): T =>
+  $client.inTransaction ? read() : $client.transaction(read)();
+
 /** Has a recurring job of this process run within moments; see catalog/background/jobs.ts. */
 export function wake(catalog: Catalog, job: "alerts" | "catching up"): void {
   catalog.wakeUps.dispatchEvent(new Event(job));

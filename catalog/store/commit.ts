@@ -60,7 +60,7 @@ export async function commitManyEdits(
       }
     }
   };
-  if (all.length <= FEW_EDITS) return commitEdits(catalog, () => recordNow(all));
+  if (all.length <= FEW_EDITS) return commitAmendments(catalog, () => recordNow(all));
 
   const { db } = catalog;
   const since = latestChange(catalog);
@@ -89,6 +89,16 @@ export async function commitManyEdits(
 }
 
 export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== null;
+
+/** `commitEdits` for edits that build on present values. They wait until what an import has committed is recorded. */
+export async function commitAmendments<T>(catalog: Catalog, change: () => T): Promise<T> {
+  for (;;) {
+    const done = await commitEdits(catalog, () => !stagedCommit.read(catalog) && { result: change() });
+    if (done) return done.result;
+    const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
+    await clearStage(catalog).finally(release);
+  }
+}
 
 /** Takes up what a process left on the stage when it died, or found the disk full. */
 export async function finishStagedEdits(catalog: Catalog): Promise<void> {

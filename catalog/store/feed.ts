@@ -64,6 +64,7 @@ export function feedConsumer(name: string, reading: Reading & { onCaughtUp?(cata
     return false;
   }
   return {
+    isBehind,
     /** Reads to the end of the feed, in short transactions. */
     async catchUp(catalog: Catalog, signal?: AbortSignal): Promise<void> {
       if (isBehind(catalog)) await writeInSteps(catalog.db, () => step(catalog), signal);

@@ -18,6 +18,7 @@ export {
   type Catalog,
   closeCatalog,
   type EditFollowers,
+  inSnapshot,
   lastingStateOf,
   openStore,
   stateOf,
@@ -34,7 +35,14 @@ export {
   resetFutureTimestamps,
   retentionTime,
 } from "./clock.ts";
-export { afterStoring, commitEdits, commitManyEdits, finishStagedEdits, hasStagedEdits } from "./commit.ts";
+export {
+  afterStoring,
+  commitAmendments,
+  commitEdits,
+  commitManyEdits,
+  finishStagedEdits,
+  hasStagedEdits,
+} from "./commit.ts";
 export {
   acquireCrawlLock,
   type CrawlRun,

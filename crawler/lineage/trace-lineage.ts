@@ -8,13 +8,13 @@ import {
   assetsById,
   type Catalog,
   followChanges,
+  inSnapshot,
   lineageDefinitionOf,
   pendingTraces,
   saveLineageTraces,
   type Trace,
 } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
-import { inSnapshot } from "#db/queries.ts";
 import type { RunLog } from "../run-log.ts";
 import { type Lookups, lookupsBySystem } from "./schemas.ts";
 import { traceSql } from "./trace-view.ts";
@@ -35,7 +35,7 @@ export async function traceLineage(
   while (!signal.aborted) {
     const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
     if (pending.length === 0) break;
-    const traced = inSnapshot(catalog.db, () =>
+    const traced = inSnapshot(catalog, () =>
       pending.map((asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const),
     );
     await saveLineageTraces(catalog, traced);

@@ -222,6 +222,15 @@ describe("many edits at once", () => {
     expect([shop.show("visits").description, latestEdit(shop.catalog)]).toEqual(["Theirs", 20_001]);
   });
 
+  test("have an edit that adds to one of their lists wait, so that both hold", async () => {
+    const { id } = shop.show("visits");
+    const importing = started([...editsOf(id), { assetId: id, column: "", field: "tags", value: ["pii"] }]);
+    await untilCommitted();
+    await shop.edit("visits", { addTags: ["daily"] });
+    await importing;
+    expect(shop.show("visits").tags.toSorted()).toEqual(["daily", "pii"]);
+  });
+
   test("leave nothing on the stage, so that the next can follow", async () => {
     const { id } = shop.show("visits");
     for (const value of ["x", "y"]) {

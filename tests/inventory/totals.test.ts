@@ -22,6 +22,17 @@ test("a total follows every change, from any process, and each caller's restrict
   expect(counts()).toEqual([3, 2]);
 });
 
+test("a total that is read from an older snapshot is not kept", async () => {
+  const catalog = await emptyCatalog();
+  await storeListing(catalog, listing("shop"));
+  const reader = asSeenBy(catalog, GUEST).db.$client;
+  reader.exec("begin; select count(*) from assets");
+  await storeListing(catalog, listing("shop", "web"));
+  expect(readOverview(asSeenBy(catalog, GUEST)).datasetCount).toBe(1);
+  reader.exec("commit");
+  expect(readOverview(asSeenBy(catalog, GUEST)).datasetCount).toBe(2);
+});
+
 test("signing in and searching in vain leave a total as it is", async () => {
   const catalog = await emptyCatalog();
   await storeListing(catalog, listing("shop"));

@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { MessageChannel, Worker } from "node:worker_threads";
 import express from "express";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { answerWithProblem } from "#app/server/problems.ts";
+import { connectionOver } from "#app/server/workers/channel.ts";
 import { WorkerPool } from "#app/server/workers/pool.ts";
 import {
   ADMIN_TOKEN,
@@ -11,6 +12,16 @@ import {
   tableResource,
   waitFor,
 } from "#tests/support/helios.ts";
+
+test("both ends of a connection close, also when one leaves before it has read", async () => {
+  const { port1, port2 } = new MessageChannel();
+  const [leaver, other] = [connectionOver(port1), connectionOver(port2).resume()];
+  other.write("never read");
+  other.end("nor this");
+  leaver.destroy();
+  await once(other, "close");
+  expect([leaver.destroyed, other.writableFinished]).toEqual([true, true]);
+});
 
 describe("a pool whose threads never answer", () => {
   const SILENT = `

@@ -24,8 +24,15 @@ export type FromWorker =
 export function connectionOver(port: MessagePort): Duplex {
   let onAcknowledged: (() => void) | undefined;
   let owesAcknowledgement = false;
+  let isClosed = false;
+  function acknowledged() {
+    const done = onAcknowledged;
+    onAcknowledged = undefined;
+    done?.();
+  }
   const connection = new Duplex({
     write(chunk: Buffer, _, done) {
+      if (isClosed) return done();
       onAcknowledged = done;
       // A copy, or the whole pool that a small buffer lies in would be sent.
       const bytes = new Uint8Array(chunk);
@@ -45,10 +52,15 @@ export function connectionOver(port: MessagePort): Duplex {
     },
   });
   port.on("message", (bytes: Uint8Array | null) => {
-    if (!bytes) return onAcknowledged?.();
+    if (!bytes) return acknowledged();
     owesAcknowledgement = true;
     connection.push(Buffer.from(bytes.buffer));
   });
-  port.on("close", () => connection.push(null));
+  port.on("close", () => {
+    isClosed = true;
+    // A write that is left waiting would keep this end, and its whole request, for good.
+    acknowledged();
+    connection.push(null);
+  });
   return connection;
 }

@@ -2,9 +2,9 @@ import { hash as digest } from "node:crypto";
 import { eq, getTableColumns, sql } from "drizzle-orm";
 import { type CoverageOf, lastListings } from "#catalog/declared";
 import { isRemovable, verdictOn } from "#catalog/model/verdict.ts";
-import type { Catalog } from "#catalog/store";
+import { type Catalog, inSnapshot } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { inSnapshot, param, params, preparedFor } from "#db/queries.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
 import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { writeInBatches } from "#db/write.ts";
 import { type AssetEvidence, gatherEvidence } from "./gather.ts";
@@ -41,7 +41,7 @@ export async function updateVerdicts(
   coverageOf: CoverageOf = async () => undefined,
 ): Promise<void> {
   const listedAt = await lastListings(catalog, coverageOf);
-  const evidenceById = inSnapshot(catalog.db, () => gatherEvidence(catalog, listedAt));
+  const evidenceById = inSnapshot(catalog, () => gatherEvidence(catalog, listedAt));
   const judgements = judge(evidenceById);
   for (const [id, { isRoutine }] of evidenceById) if (isRoutine) evidenceById.delete(id);
   const removable = new Map(

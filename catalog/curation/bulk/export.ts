@@ -4,10 +4,9 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
-import { curatedAssets, curatedColumns } from "#catalog/store";
+import { curatedAssets, curatedColumns, inSnapshot } from "#catalog/store";
 import { BYTE_ORDER_MARK, csvCell, csvLine } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
-import { inSnapshot } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { COLUMNS, cellOf, partOf, type Subject } from "./cells.ts";
@@ -48,7 +47,7 @@ export async function* inChunks(header: string[], lines: Iterable<string>): Asyn
 function* linesOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: boolean) {
   const ofColumn = columnWriter();
   for (const ids of batchesOf(catalog, scope)) {
-    yield inSnapshot(catalog.db, () => {
+    yield inSnapshot(catalog, () => {
       const curated = curatedAssets(catalog, ids);
       const termsOf = linkedTerms(catalog, ids);
       let lines = "";

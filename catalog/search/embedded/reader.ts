@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Catalog, stateOf, wholeOf } from "#catalog/store";
-import { inSnapshot } from "#db/queries.ts";
+import { type Catalog, inSnapshot, stateOf, wholeOf } from "#catalog/store";
 import type { ResultCard } from "../cards.ts";
 import { liftOfChildren, type Traits } from "../standing.ts";
 import type { Grade } from "../terms.ts";
@@ -302,7 +301,7 @@ const opened = stateOf("search.reader", (): { reader?: IndexReader } => ({}));
  */
 export function readIndex<T>(seen: Catalog, read: (reader: IndexReader) => T): T | undefined {
   const catalog = wholeOf(seen);
-  return inSnapshot(catalog.db, () => {
+  return inSnapshot(catalog, () => {
     const index = servingIndex(catalog);
     if (!index) return undefined;
     const state = opened(catalog);
