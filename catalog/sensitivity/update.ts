@@ -22,6 +22,9 @@ const QUEUED_PER_STEP = 1_000;
 /** A worker's requests wait for the step under way. */
 const STEP_MS = { urgent: 15, backlog: 50 };
 
+/** Merely queueing more children than this would hold up an answer. */
+const HUB_USES = 200;
+
 const feed = feedConsumer("propagation", {
   size: QUEUED_PER_STEP,
   take(catalog, assetIds) {
@@ -43,8 +46,7 @@ const statements = preparedFor((db) => ({
     select 1 from lineage_nodes cross join derivation_parents using (name_id) where node = ? limit 1 offset ?`),
 }));
 
-const hasMoreChildren = ({ db }: Catalog, id: number, count: number) =>
-  statements(db).childAfter.get(id, count) !== undefined;
+const isHub = ({ db }: Catalog, id: number) => statements(db).childAfter.get(id, HUB_USES) !== undefined;
 
 /** Whether edits of columns have yet to reach all that is downstream. */
 export const isPropagating = (catalog: Catalog): boolean =>
@@ -52,7 +54,7 @@ export const isPropagating = (catalog: Catalog): boolean =>
 
 /**
  * Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. With `most`, it works
- * out no more assets than that, and none while earlier edits are waiting. It stops at one that has more children.
+ * out no more assets than that, and none while earlier edits are waiting. It stops at a hub.
  */
 export async function propagateEdits(
   catalog: Catalog,
@@ -100,7 +102,7 @@ async function drain(
   const awaitingParents = new Set<number>();
 
   function visit(id: number, evaluator: Evaluator): void {
-    if (Number.isFinite(left) && hasMoreChildren(catalog, id, left)) {
+    if (Number.isFinite(left) && isHub(catalog, id)) {
       left = 0;
       return;
     }

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
 import { columnsOf, largeWarehouse, realTables, writeLargeExport } from "#tests/search/large-warehouse.ts";
 import { fillOpenSearch } from "#tests/search/opensearch-peer.ts";
 import { readQuestions } from "#tests/search/relevance.ts";
@@ -73,6 +75,11 @@ try {
     meaning: helios(portals[1]),
     ...(peer && { OpenSearch: await fillOpenSearch(peer.url, largeWarehouse(originals, SIZE)) }),
   };
+  // The portal embeds assets while it serves, which would take a core from all three.
+  const db = new Sqlite(join(withMeaning, ".helios/helios.db"), { readonly: true });
+  const vectors = db.prepare("select count(*) from asset_vectors").pluck();
+  for (let before = -1; before !== vectors.get(); await sleep(15_000)) before = vectors.get();
+  db.close();
   for (const query of warmUp) for (const ask of Object.values(engines)) await ask(query);
 
   // Each query is timed once, on each engine in turn, so that all three meet the same noise.
@@ -109,7 +116,7 @@ function report(samples) {
       ...(peer && {
         "OpenSearch p50": ms(0.5, "OpenSearch"),
         "OpenSearch p95": ms(0.95, "OpenSearch"),
-        "p95 ratio": Number((at(0.95, "words") / at(0.95, "OpenSearch")).toFixed(2)),
+        "p95 ratio": Number((at(0.95, "meaning") / at(0.95, "OpenSearch")).toFixed(2)),
       }),
     };
   }

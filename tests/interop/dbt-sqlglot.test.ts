@@ -8,7 +8,7 @@ import { canInstallServers } from "#tests/search/servers.ts";
 import { hasTestData, testData } from "#tests/support/test-data.ts";
 import { installTool } from "#tests/support/tools.ts";
 
-/** Each was read by hand. */
+/** Where the two differ, and why. */
 const SETTLED = {
   "ad-reporting-postgres-v7 facebook_ads__url_tags":
     "key, value and type come from url_tags. sqlglot loses them in LATERAL json_array_elements.",

@@ -92,13 +92,12 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     const [first, last] = [SHOWCASE.nestedColumnPath[0], SHOWCASE.nestedColumnPath.at(-1)];
     const columns = [{ path: first.column, description: "Quillwort: phone, tablet or desktop." }];
     await portal.api(`assets/${first.table}`, { method: "PATCH", body: { columns } });
+    const found = async () => (await portal.api("search?q=quillwort")).body.results.map(({ name }) => name);
+    await expect.poll(found, { timeout: 60_000 }).toContain(last.table);
     const { page, visit } = await sessionOf({});
     await visit(`assets/${last.table}`);
     const row = await page.getByRole("row", { name: new RegExp(last.column) }).innerText();
     expect(row).toMatch(/Quillwort.*From events_\*\.device\.category/s);
-    expect((await portal.api("search?q=quillwort")).body.results.map(({ name }) => name)).toContain(
-      last.table,
-    );
   });
 
   test("restricting the origin's dataset takes its words out of others' pages and searches at once", async () => {
@@ -110,7 +109,7 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     const token = await tokenFor(portal, "steward");
     const found = async () =>
       (await portal.api("search?q=bladderwrack", { token })).body.results.map(({ name }) => name);
-    expect(await found()).toContain(SHOWCASE.leakedColumn.table);
+    await expect.poll(found, { timeout: 60_000 }).toContain(SHOWCASE.leakedColumn.table);
 
     await portal.api("admin/restrictions", { method: "POST", body: { pattern: "core" } });
     expect(await found()).toEqual([]);
