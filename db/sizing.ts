@@ -14,11 +14,22 @@ export function fitCache(db: Database): void {
   db.$client.pragma(`cache_size = ${shareOfPages(db, 1 / 8, 500, LARGEST_CACHE)}`);
 }
 
+const LATELY_MS = 3_000;
+const othersWrites = new WeakMap<Database, { version: unknown; at: number }>();
+
+function haveOthersWrittenLately(db: Database): boolean {
+  const version = db.$prepare("select data_version from pragma_data_version").pluck().get();
+  const known = othersWrites.get(db) ?? { version, at: Number.NEGATIVE_INFINITY };
+  const at = known.version === version ? known.at : performance.now();
+  othersWrites.set(db, { version, at });
+  return performance.now() - at < LATELY_MS;
+}
+
 /**
- * A crawl rewrites the same index pages in batch after batch, and each checkpoint copies them all again. An urgent
- * write leaves the checkpoint to such work, if any is under way.
+ * A crawl rewrites the same index pages in batch after batch, and each checkpoint copies them all again. That can
+ * take half a second, so an urgent write leaves it to such work, unless the log has grown tenfold.
  */
 export function fitCheckpoints(db: Database, { isUrgent }: { isUrgent: boolean }): void {
   const pages = shareOfPages(db, 1 / 16, 1_000, 12_000);
-  db.$client.pragma(`wal_autocheckpoint = ${isUrgent ? pages + 2_000 : pages}`);
+  db.$client.pragma(`wal_autocheckpoint = ${isUrgent && haveOthersWrittenLately(db) ? 10 * pages : pages}`);
 }

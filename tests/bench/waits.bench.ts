@@ -124,10 +124,10 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
   }
 }
 
-/** A dbt project of three models that has not changed, by itself and beside the warehouse. */
+/** A dbt project of five models that has not changed, by itself and beside the warehouse. */
 async function timeSmallSource(beside) {
   const small = { name: "small", type: "dbt", path: join(scratchFolder(), "target") };
-  writeProject(small.path, 3);
+  writeProject(small.path, 5);
   const settings = { ...companySettings, sources: [...companySettings.sources, small] };
   const times = [];
   for (const cwd of [projectWith({ sources: [small] }), projectWith(settings, beside)]) {
