@@ -1,5 +1,7 @@
 // The sentences that say wherever a search did something other than look for the typed words.
 
+import { groupBy } from "#catalog/util/group-by.ts";
+
 export interface Interpretation {
   /** Typed words that were corrected as typos. */
   corrections: { typed: string; used: string }[];
@@ -19,9 +21,10 @@ export function sentencesOn({
   unknownWords,
   relatedWords,
 }: Interpretation): string[] {
+  const formsOf = groupBy(otherForms.slice(0, SHOWN).map(({ typed, used }) => [typed, `“${used}”`]));
   return [
     ...corrections.map(({ typed, used }) => `Read “${typed}” as “${used}”.`),
-    ...otherForms.slice(0, SHOWN).map(({ typed, used }) => `Also read “${typed}” as “${used}”.`),
+    ...[...formsOf].map(([typed, forms]) => `Also read “${typed}” as ${forms.join(", ")}.`),
     ...unknownWords.map((word) => `Nothing matches “${word}”, so it is left out.`),
     ...(relatedWords.length > 0
       ? [`Includes related words: ${relatedWords.slice(0, SHOWN).join(", ")}.`]
