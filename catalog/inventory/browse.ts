@@ -3,7 +3,7 @@ import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { idsOf } from "#catalog/model/asset.ts";
-import { type Catalog, curatedAssets, layerOf } from "#catalog/store";
+import { type Catalog, curatedAssets, layerFinder } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { counted, type Paging, rangeOf, sliceOf, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { filterParam, flagParam } from "#catalog/util/validation.ts";
@@ -45,10 +45,11 @@ export const listDatasets = ofDatasets("datasets", (catalog: Catalog) => {
     .orderBy(assets.name)
     .all();
   const curated = curatedAssets(catalog, idsOf(rows));
+  const layerOf = layerFinder(catalog);
   const domainOf = domainResolver(catalog);
   return rows.map(({ labels, ...row }) => ({
     ...row,
-    layer: layerOf(catalog, { ...row, kind: "dataset", datasetId: row.id, shortName: row.dataset }),
+    layer: layerOf({ ...row, kind: "dataset", datasetId: row.id, shortName: row.dataset }, []),
     domain: domainOf(row, curated.get(row.id), labels ? JSON.parse(labels) : undefined),
   }));
 });

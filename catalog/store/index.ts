@@ -105,7 +105,7 @@ export {
   type Trace,
   type TraceGap,
 } from "./edges/traces.ts";
-export { ageJobEdges, followChanges, saveLineageTraces, writeLineage } from "./edges/upkeep.ts";
+export { ageJobEdges, followChanges, saveLineageTraces } from "./edges/upkeep.ts";
 export {
   type Authorship,
   type Edit,

@@ -1,10 +1,10 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { toCsv } from "#catalog/util/csv.ts";
 import { writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
 import { ADMIN_TOKEN, projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
+import { timesDuring } from "./timing.ts";
 
 const TABLES = Number(process.env.HELIOS_BENCH_TABLES ?? 20_000);
 const IMPORT_SIZES = [10_000, 100_000];
@@ -25,21 +25,6 @@ function summary(times) {
     "95th percentile ms": at(0.95),
     "slowest ms": at(1),
   };
-}
-
-/** Times one request after another for as long as `running` is pending. */
-async function timesDuring(running, request) {
-  let isOver = false;
-  running.finally(() => {
-    isOver = true;
-  });
-  const times = [];
-  while (!isOver) {
-    times.push(await timed(request));
-    await sleep(50);
-  }
-  await running;
-  return times;
 }
 
 async function timesOf(count, request) {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { spawnHelios } from "#tests/support/helios.ts";
 
 export async function medianMs(runs, work, { clock = () => performance.now(), before = () => {} } = {}) {
@@ -16,4 +17,13 @@ export function runUnread(args, options) {
   const { child, done } = spawnHelios(args, options);
   child.stdout.removeAllListeners("data").resume();
   return done;
+}
+
+/** The times of one request after another, for as long as `running` is pending. */
+export async function timesDuring(running, request, pauseMs = 50) {
+  const times = [];
+  const ended = running.then(() => true);
+  do times.push(await medianMs(1, request));
+  while (!(await Promise.race([ended, sleep(pauseMs)])));
+  return times;
 }

@@ -12,21 +12,12 @@ import { writeProject } from "./generated-dbt.ts";
 import { HUB } from "./hub.ts";
 import { furnish, requestsFor, senderTo, subjectsIn } from "./requests.ts";
 import { timeCrawl } from "./time-crawl.ts";
-import { medianMs } from "./timing.ts";
+import { medianMs, timesDuring } from "./timing.ts";
 
 const TABLES = Number(process.env.HELIOS_BENCH_TABLES ?? 100_000);
 const only = new RegExp(process.env.HELIOS_BENCH_ONLY ?? "");
 const IMPORTED_ROWS = 100_000;
 const SHOWN = 25;
-
-/** The times of one request after another, for as long as `running` is pending. */
-async function timesDuring(running, request, pauseMs) {
-  const times = [];
-  const ended = running.then(() => true);
-  do times.push(await medianMs(1, request));
-  while (!(await Promise.race([ended, sleep(pauseMs)])));
-  return times;
-}
 
 /** The tables that least and most are built on, and a new description for many columns. */
 function partsOf(cwd) {

@@ -32,10 +32,6 @@ const statements = preparedFor((db) => ({
  * Changes lineage in one transaction, and moves this consumer's cursor past the feed entries that the change itself
  * adds.
  */
-export function writeLineage(catalog: Catalog, change: () => void): Promise<void> {
-  return write(catalog.db, () => feed.withoutEcho(catalog, change));
-}
-
 export function saveLineageTraces(catalog: Catalog, traces: (readonly [number, Trace])[]): Promise<void> {
   const save = ([id, trace]: (typeof traces)[number]) => saveTrace(catalog, id, trace);
   return writeInBatches(catalog.db, traces, save, (batch) => feed.withoutEcho(catalog, batch));
