@@ -28,10 +28,7 @@ const statements = preparedFor((db) => ({
     .where(eq(derivationParents.nameId, param("nameId"))),
 }));
 
-/**
- * Changes lineage in one transaction, and moves this consumer's cursor past the feed entries that the change itself
- * adds.
- */
+/** Each batch moves this consumer's cursor past the feed entries that it adds itself. */
 export function saveLineageTraces(catalog: Catalog, traces: (readonly [number, Trace])[]): Promise<void> {
   const save = ([id, trace]: (typeof traces)[number]) => saveTrace(catalog, id, trace);
   return writeInBatches(catalog.db, traces, save, (batch) => feed.withoutEcho(catalog, batch));
