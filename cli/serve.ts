@@ -7,13 +7,13 @@ import { WorkerPool } from "#app/server/workers/pool.ts";
 import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
 import { openCatalog, portalJobs, startJobs, startSending } from "#catalog/background";
 import { explainSqlWith } from "#catalog/lineage";
-import { type CatalogSettings, catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { reportingSources } from "#catalog/sources";
 import {
   type Catalog,
   closeCatalog,
   lastFinishedRun,
   listHeldSources,
+  openingOf,
   revisionOfRules,
   storedRules,
 } from "#catalog/store";
@@ -184,10 +184,8 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   }
 }
 
-function startWorker({ dataFolder, ownSettings }: Catalog, server: ServerSettings): Worker {
-  const keys = Object.keys(catalogSettings.shape) as (keyof CatalogSettings)[];
-  const settings = Object.fromEntries(keys.map((key) => [key, ownSettings[key]])) as CatalogSettings;
-  const workerData: WorkerData = { dataFolder, settings, server };
+function startWorker(catalog: Catalog, server: ServerSettings): Worker {
+  const workerData: WorkerData = { ...openingOf(catalog), server };
   return new Worker(packageFile("build/cli/worker.js"), { workerData });
 }
 

@@ -13,9 +13,11 @@ import {
 import { expectedProjects, expectLogs } from "#catalog/usage";
 import { messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
+import { allowLongSteps } from "#db/write.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
+import { fitSteps, withHelper } from "./helper.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
@@ -43,6 +45,7 @@ export async function crawl(
 ): Promise<CrawlRun[]> {
   const endTurn = await acquireCrawlLock(catalog, options);
   try {
+    fitSteps(catalog);
     // Read after the wait, or a source that was added meanwhile would look as if it had been removed.
     const given = withAddedSources(catalog, configured);
     const sources = sourcesOf(catalog, given);
@@ -67,6 +70,7 @@ export async function crawl(
     await afterAllSources(catalog, sources, signal);
     return runs;
   } finally {
+    allowLongSteps(catalog.db, false);
     endTurn();
   }
 }
@@ -137,7 +141,10 @@ async function crawlSource(
     const expected = await jobLog?.expected(expectedProjects(catalog, configured.name), options.signal);
     const knownVersion = jobLog && (await expectLogs(catalog, configured.name, expected));
     await readInventory(catalog, source, log, options);
-    if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });
+    if (jobLog)
+      await withHelper(catalog, ["lineage", "propagation", "index"], () =>
+        readJobLog(catalog, jobLog, log, { ...options, knownVersion }),
+      );
   });
   // Also after a failure, so that whatever was stored can be found.
   const isForced = options.fullSweep === true || options.judgesAnew === true;

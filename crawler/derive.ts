@@ -3,6 +3,7 @@ import type { CoverageOf } from "#catalog/declared";
 import type { Catalog } from "#catalog/store";
 import type { ConfiguredSource } from "./configured-source.ts";
 import { traceDeclared } from "./declared/trace-declared.ts";
+import { withHelper } from "./helper.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
@@ -33,6 +34,7 @@ export async function derive(catalog: Catalog, log: RunLog, { signal, sources, i
     log,
     coverageOf: coverageIn(sources),
     traceDeclared: () => traceDeclared(catalog, signal),
+    whileIndexing: (work: () => Promise<void>) => withHelper(catalog, ["index"], work),
     traceLineage: () => traceLineage(catalog, log, signal),
   };
   await afterSource(catalog, crawl);

@@ -80,10 +80,19 @@ const totalChanges = (db: Database) => db.$prepare("select total_changes()").plu
 const STEP_MS = 50;
 const LOOK_EVERY_MS = 3;
 
+const LONG_STEP_MS = 400;
+const unhurried = new WeakSet<Database>();
+
+/** Long steps write each page fewer times, but an edit would wait for a large commit. For when nobody edits yet. */
+export function allowLongSteps(db: Database, areAllowed: boolean): void {
+  if (areAllowed) unhurried.add(db);
+  else unhurried.delete(db);
+}
+
 /** Returns a test for whether a step may go on: its time is not up, and no `write` of another connection waits. */
 export function stepTimer(db: Database, ms = STEP_MS): () => boolean {
   let lookedAt = performance.now();
-  const deadline = lookedAt + ms;
+  const deadline = lookedAt + (ms > 0 && unhurried.has(db) ? LONG_STEP_MS : ms);
   return () => {
     const now = performance.now();
     if (now - lookedAt < LOOK_EVERY_MS) return now < deadline;

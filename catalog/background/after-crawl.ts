@@ -14,7 +14,7 @@ import { updateSearchIndex } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
 import { refreshStewardshipUsage } from "#catalog/stewardship";
 import { type Catalog, latestChange } from "#catalog/store";
-import { refreshSummaries, refreshUsage, updateDashboards } from "#catalog/usage";
+import { refreshDigests, refreshSummaries, refreshUsage, updateDashboards } from "#catalog/usage";
 import { FRESHNESS_FACTS, wholeCatalogWork } from "./inputs.ts";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
 
@@ -28,6 +28,8 @@ interface Crawl {
   coverageOf: CoverageOf;
   traceDeclared(): Promise<unknown>;
   traceLineage(): Promise<unknown>;
+  /** Runs `work`, and on a large catalog has another thread update the index meanwhile. */
+  whileIndexing(work: () => Promise<void>): Promise<void>;
 }
 
 type Step = (catalog: Catalog, signal: AbortSignal) => Promise<unknown>;
@@ -58,6 +60,13 @@ export async function afterLastSource(
   const { signal, log, coverageOf } = crawl;
   const { isDue, markDone } = judging(catalog);
   let change = 0;
+  const mostlyReading: Step[] = [
+    () => updateCleanup(catalog, coverageOf),
+    updateConventions,
+    updateSpend,
+    updateCostAdvice,
+    refreshDigests,
+  ];
   const ofWholeCatalog: Step[] = [
     () => updateDrift(catalog, coverageOf),
     updatePropagation,
@@ -69,10 +78,7 @@ export async function afterLastSource(
       change = latestChange(catalog);
       return log.update({ activity: "Judging what is unused" });
     },
-    () => updateCleanup(catalog, coverageOf),
-    updateConventions,
-    updateSpend,
-    updateCostAdvice,
+    () => crawl.whileIndexing(() => inOrder(catalog, signal, mostlyReading)),
     () => markDone(change),
   ];
   await inOrder(catalog, signal, [

@@ -5,7 +5,6 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { type Changes, changesInput, hasAmendments } from "#catalog/model/changes.ts";
 import {
   type Authorship,
-  commitAmendments,
   commitEdits,
   type Edit,
   recordEdit,
@@ -33,12 +32,12 @@ export async function editAsset(
 ): Promise<{ revision: number }> {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "viewer", "edit");
-  const commit = hasAmendments(changes) ? commitAmendments : commitEdits;
-  return await commit(catalog, () => {
+  const change = () => {
     const asset = resolveAsset(visible, name);
     changeAsset(visible, asset, changes, options);
     return { revision: revisionOf(catalog, asset.id) };
-  });
+  };
+  return await commitEdits(catalog, change, { overwrites: !hasAmendments(changes) });
 }
 
 /** Null lifts the deprecation. */

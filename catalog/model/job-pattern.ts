@@ -1,4 +1,5 @@
 // What is kept of a job. Nothing here holds a literal or a comment.
+import { HISTORY_DAYS } from "../util/time.ts";
 import type { JobOutcome, StatementKind } from "./jobs.ts";
 import type { TableRef } from "./names.ts";
 
@@ -68,3 +69,10 @@ export interface Pattern {
   /** The temporary tables that it read, but that were filled by a job in another script or another crawl. */
   strays?: string[];
 }
+
+export const USAGE_PERIODS = [
+  { days: 30, label: "30 days" },
+  { days: 90, label: "90 days" },
+  { days: 365, label: "1 year" },
+  { days: HISTORY_DAYS, label: "25 months" },
+];

@@ -7,9 +7,8 @@ import type { Scores } from "./scoring.ts";
 export const DEEPEST_RESULT = 10_000;
 
 /** What either engine is asked. */
-export interface Retrieval {
+export interface EngineQuery {
   plan: QueryPlan;
-  scores: Scores;
   filter: FacetFilter;
   /** The sets of words that make a result, as bit masks. Without them, any word does. */
   sufficient: number[] | undefined;
@@ -17,6 +16,11 @@ export interface Retrieval {
   /** The members of a logical table share one row. */
   folds: boolean;
   wanted: number;
+}
+
+/** With the scores of at least all that the engine finds. */
+export interface Retrieval extends EngineQuery {
+  scores: Scores;
 }
 
 export interface Retrieved {

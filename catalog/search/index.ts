@@ -3,6 +3,8 @@
 export { servingIndex } from "./embedded/tables.ts";
 export {
   buildIndexAhead,
+  indexAhead,
+  indexBacklog,
   indexNewestChanges,
   isIndexBehind,
   updateEmbeddedIndex,

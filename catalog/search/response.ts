@@ -3,7 +3,7 @@ import type { Interpretation } from "#catalog/model/interpretation.ts";
 import type { Sort } from "#catalog/model/search-syntax.ts";
 import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
-import { DEEPEST_RESULT, type Retrieval, type Retrieved } from "./engine.ts";
+import { DEEPEST_RESULT, type EngineQuery, type Retrieval, type Retrieved } from "./engine.ts";
 import { type Hit, hitsOf, marksOf } from "./hits.ts";
 import type { Likeness } from "./meaning/similar-assets.ts";
 import type { MeilisearchConnection } from "./meilisearch/connection.ts";
@@ -13,7 +13,7 @@ import { type QueryPlan, type Question, queryPlanOf, sufficientSets } from "./qu
 import type { Reading } from "./query/readings.ts";
 import { rank, SHORTLIST_LENGTH } from "./ranking.ts";
 import { rowsOf } from "./rows.ts";
-import { scoreWords, shortlist } from "./scoring.ts";
+import { byScore, scoreWords, shortlist } from "./scoring.ts";
 import { acronymsOf, runsIn } from "./text/short-forms.ts";
 import { acronymTerm, analyse, isUnspaced, termOf } from "./text/words.ts";
 
@@ -42,69 +42,100 @@ export const emptyResponse = (): SearchResponse => ({
   relatedWords: [],
 });
 
+export type Engine = "embedded" | "meilisearch";
+
+type Use<T> = (reader: IndexReader, retrieval: Retrieval, found: Retrieved, engine: Engine) => T;
+
 /** The rows that a search finds, by Meilisearch if that is given and can serve. Undefined while there is no index. */
 export async function findRows<T>(
   question: SearchRequest,
   server: MeilisearchConnection | undefined,
-  use: (reader: IndexReader, retrieval: Retrieval, found: Retrieved, engine: Engine) => T,
+  use: Use<T>,
 ): Promise<T | undefined> {
+  return (server && (await findInMeilisearch(question, server, use))) ?? findInEmbedded(question, use);
+}
+
+async function findInEmbedded<T>(question: SearchRequest, use: Use<T>): Promise<T | undefined> {
   const { catalog } = question;
-  const begun = readIndex(catalog, (reader) => {
-    const retrieval = prepare(reader, question);
-    const remote = server?.canServe(reader.index) ? server : undefined;
-    if (!remote && !question.likeness) return { done: use(reader, ...inEmbedded(reader, retrieval)) };
-    // Other searches reuse the reader's arrays while this one waits.
-    const { score, held } = retrieval.scores;
-    return {
+  const score = (reader: IndexReader): Retrieval => {
+    const query = prepare(reader, question);
+    return { ...query, scores: scoreWords(reader, query.plan) };
+  };
+  // The words are scored while the model works. Other searches reuse the reader's arrays meanwhile.
+  const begun =
+    question.likeness &&
+    readIndex(catalog, (reader) => {
+      const { scores, ...query } = score(reader);
+      return { reader, ...query, scores: { score: scores.score.slice(), held: scores.held.slice() } };
+    });
+  const likeness = await question.likeness;
+  return readIndex(catalog, (reader) => {
+    const isUnchanged = begun?.reader === reader && reader.groups.count === begun.filter.misses.length;
+    const retrieval = withLikeness(reader, question, isUnchanged ? begun : score(reader), likeness);
+    shortlist(retrieval.scores, retrieval.plan.similar);
+    const found = retrieveEmbedded(reader, retrieval);
+    const isTooFew = needsRelaxing(reader, retrieval, found);
+    return use(
       reader,
-      remote,
-      retrieval: { ...retrieval, scores: { score: score.slice(), held: held.slice() } },
-    };
-  });
-  if (!begun?.reader) return begun?.done;
-
-  const { reader, remote } = begun;
-  const retrieval = withLikeness(reader, question, begun.retrieval, await question.likeness);
-  let found = remote && (await retrieveFromMeilisearch(remote, retrieval));
-  if (remote && found && needsRelaxing(reader, retrieval, found))
-    found = await retrieveFromMeilisearch(remote, relaxed(retrieval));
-  return readIndex(catalog, (current) => {
-    const isUnchanged = current === reader && current.groups.count === retrieval.filter.misses.length;
-    if (found && current === reader) return use(current, retrieval, found, "meilisearch");
-    const { similar, likenessOf } = retrieval.plan;
-    const likeness = { of: likenessOf, nearest: () => similar };
-    const again = isUnchanged
-      ? retrieval
-      : withLikeness(current, question, prepare(current, question), likeness);
-    return use(current, ...inEmbedded(current, again));
+      retrieval,
+      isTooFew ? retrieveEmbedded(reader, relaxed(retrieval)) : found,
+      "embedded",
+    );
   });
 }
 
-export type Engine = "embedded" | "meilisearch";
+/** Only what the server finds is scored. Undefined where it cannot serve, or the index is replaced meanwhile. */
+async function findInMeilisearch<T>(question: SearchRequest, server: MeilisearchConnection, use: Use<T>) {
+  const { catalog } = question;
+  const begun = readIndex(catalog, (reader) =>
+    server.canServe(reader.index) ? { reader, ...prepare(reader, question) } : undefined,
+  );
+  if (!begun) return undefined;
+  const { reader } = begun;
+  const query = withLikeness(reader, question, begun, await question.likeness);
+  const { plan } = query;
+  const withScores = <Result>(ids: number[], work: (retrieval: Retrieval) => Result) =>
+    readIndex(catalog, (current) =>
+      current === reader ? work({ ...query, scores: scoreWords(reader, plan, ids) }) : undefined,
+    );
 
-function inEmbedded(reader: IndexReader, retrieval: Retrieval): [Retrieval, Retrieved, Engine] {
-  const found = retrieveEmbedded(reader, retrieval);
-  const isTooFew = needsRelaxing(reader, retrieval, found);
-  return [retrieval, isTooFew ? retrieveEmbedded(reader, relaxed(retrieval)) : found, "embedded"];
+  const strict = await retrieveFromMeilisearch(server, query);
+  const isTooFew =
+    strict && withScores(plan.similar, (retrieval) => needsRelaxing(reader, retrieval, strict));
+  const found = isTooFew ? await retrieveFromMeilisearch(server, relaxed(query)) : strict;
+  if (!found) return undefined;
+  const { members, candidates, probed } = found;
+  const mains = members.map((id) => reader.mainOf[id] ?? 0);
+  return withScores([...candidates, ...members, ...mains], (retrieval) => {
+    shortlist(retrieval.scores, plan.similar);
+    const inOrder = [
+      ...candidates.slice(0, probed).sort(byScore(retrieval.scores)),
+      ...candidates.slice(probed),
+    ];
+    return use(reader, retrieval, { ...found, candidates: inOrder }, "meilisearch");
+  });
 }
 
-function withLikeness(reader: IndexReader, { hidden }: Question, retrieval: Retrieval, likeness?: Likeness) {
-  if (!likeness) return retrieval;
+function withLikeness<Query extends EngineQuery>(
+  reader: IndexReader,
+  { hidden }: Question,
+  query: Query,
+  likeness?: Likeness,
+): Query {
+  if (!likeness) return query;
   const isVisible = (id: number) => (reader.groupOf[id] ?? 0) > 0 && !hidden.has(reader.datasetOf(id));
   // Whoever asks for a phrase or a column wants no more than those.
-  const similar = retrieval.plan.required.length === 0 ? likeness.nearest(isVisible) : [];
-  shortlist(retrieval.scores, similar);
-  return { ...retrieval, plan: { ...retrieval.plan, similar, likenessOf: likeness.of } };
+  const similar = query.plan.required.length === 0 ? likeness.nearest(isVisible) : [];
+  return { ...query, plan: { ...query.plan, similar, likenessOf: likeness.of } };
 }
 
 const endOfPage = ({ offset, limit }: SearchRequest) => Math.min(offset + limit, DEEPEST_RESULT);
 
-function prepare(reader: IndexReader, question: SearchRequest): Retrieval {
+function prepare(reader: IndexReader, question: SearchRequest): EngineQuery {
   const { catalog, clauses, hidden, sort } = question;
   const plan = queryPlanOf(reader, question);
   return {
     plan,
-    scores: scoreWords(reader, plan),
     filter: facetFilterFor(reader.groups, clauses, catalog.caller, hidden),
     sufficient: plan.isLong ? undefined : sufficientSets(plan),
     sort,
@@ -142,7 +173,7 @@ function needsRelaxing(
   return alone + members.filter((id) => filter.isVisible(groupOf[id] as number)).length <= onlySimilar;
 }
 
-const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });
+const relaxed = <Query extends EngineQuery>(query: Query): Query => ({ ...query, sufficient: undefined });
 
 /** Words are given as the results spell them: the vocabulary's spelling may be that of a hidden table. */
 function interpretationOf({ words, unmatched, isLong, named }: QueryPlan, results: Hit[]) {

@@ -1,4 +1,4 @@
-// The first of ranking's two stages: a quick score for every asset, which chooses the shortlist.
+// The first of ranking's two stages: a quick score, which chooses the shortlist.
 
 import type { IndexReader } from "./embedded/reader.ts";
 import { type QueryPlan, unitOf } from "./query/plan.ts";
@@ -18,22 +18,28 @@ const SHORTLISTED = 100;
 
 /**
  * BM25F over the words, each scored by its best reading, times the prior. The result is valid until the next search.
+ * With `among`, it is valid for those assets only, and takes time in proportion to them.
  */
-export function scoreWords(reader: IndexReader, plan: QueryPlan): Scores {
+export function scoreWords(reader: IndexReader, plan: QueryPlan, among?: Iterable<number>): Scores {
   const { score, held, best } = reader.scratch;
-  score.fill(plan.words.length === 0 ? 1 : 0);
-  held.fill(0);
+  const only = among && Int32Array.from(new Set(among)).sort();
+  const levelsOf = (term: string) => (only ? reader.levelsAmong(term, only) : reader.postings(term).levels);
+  function fill(values: Float32Array | Uint8Array, value: number): void {
+    if (only) for (const id of only) values[id] = value;
+    else values.fill(value);
+  }
+  fill(score, plan.words.length === 0 ? 1 : 0);
+  fill(held, 0);
   const scores = { score, held };
   const unit = unitOf(plan);
   const worthOf = ({ strength, place }: Grade) =>
     (strength + (WEIGHTS.place * place) / PLACE.name) / (1 + WEIGHTS.place) / unit;
 
   for (const [at, { readings, rarity, emphasis }] of plan.words.entries()) {
-    if (readings.length > 1) best.fill(0);
+    if (readings.length > 1) fill(best, 0);
     for (const { term, weight, reach, how } of readings) {
-      const postings = reader.postings(term);
-      const worth = weight * emphasis * Math.min(rarity, postings.rarity);
-      for (const { grade, ids } of postings.levels) {
+      const worth = weight * emphasis * Math.min(rarity, reader.postings(term).rarity);
+      for (const { grade, ids } of levelsOf(term)) {
         if (grade.place < reach && how !== "meaning") continue;
         const bit = grade.place >= reach ? 1 << (plan.isLong ? 0 : at) : 0;
         if (readings.length > 1) raise(scores, best, ids, worth * worthOf(grade), bit);
@@ -42,13 +48,13 @@ export function scoreWords(reader: IndexReader, plan: QueryPlan): Scores {
     }
   }
   for (const term of plan.pairs) {
-    const { levels, rarity } = reader.postings(term);
-    for (const { grade, ids } of levels) credit(scores, ids, WEIGHTS.pair * rarity * worthOf(grade));
+    const { rarity } = reader.postings(term);
+    for (const { grade, ids } of levelsOf(term)) credit(scores, ids, WEIGHTS.pair * rarity * worthOf(grade));
   }
   for (const term of plan.wholeColumns) {
-    for (const { ids } of reader.postings(term).levels) credit(scores, ids, WEIGHTS.wholeColumn);
+    for (const { ids } of levelsOf(term)) credit(scores, ids, WEIGHTS.wholeColumn);
   }
-  applyPriors(scores, reader.priorOf, plan);
+  applyPriors(scores, reader.priorOf, plan, only);
 
   credit(scores, Int32Array.from(plan.asked.flat()), 2 * SHORTLISTED);
   return scores;
@@ -59,11 +65,17 @@ export function shortlist(scores: Scores, ids: number[]): void {
 }
 
 /** Along with the cost of each word that an asset lacks. */
-function applyPriors({ score, held }: Scores, priorOf: Float32Array, { words, isLong }: QueryPlan): void {
+function applyPriors(
+  { score, held }: Scores,
+  priorOf: Float32Array,
+  { words, isLong }: QueryPlan,
+  only?: Int32Array,
+): void {
   const kept = Float32Array.from({ length: isLong ? 2 : 2 ** words.length }, (_, set) =>
     isLong ? 1 : (1 - WEIGHTS.missingWord) ** words.filter((_, at) => !(set & (1 << at))).length,
   );
-  for (let id = 0; id < score.length; id++) {
+  for (let at = 0, count = (only ?? score).length; at < count; at++) {
+    const id = only ? (only[at] as number) : at;
     if (score[id] === 0) continue;
     score[id] = (score[id] as number) * (priorOf[id] as number) * (kept[held[id] as number] as number);
   }

@@ -136,15 +136,20 @@ const asWords = memoize((name) =>
     .toLowerCase(),
 );
 
+const ALL_RULES = [...RULES, ...AMONG_PEOPLE];
+
+// Most columns match no rule, and have a name and a description that many others have.
+const rulesByName = memoize((name) => ALL_RULES.filter((rule) => rule.name.test(name)));
+const rulesByDescription = memoize((said) => RULES.filter((rule) => rule.description?.test(said)));
+
 /** Returns the test for the columns of one table. */
 export function personalDataIn(tableName: string): (column: Column) => Category | undefined {
-  const rules = ABOUT_PEOPLE.test(asWords(tableName)) ? [...RULES, ...AMONG_PEOPLE] : RULES;
+  const rules = ABOUT_PEOPLE.test(asWords(tableName)) ? ALL_RULES : RULES;
   return ({ path, type, description = "" }) => {
     const name = asWords(path);
     const said = description.slice(0, DESCRIPTION_READ).toLowerCase();
-    const rule = rules.find(
-      (rule) => rule.types.test(type) && (rule.name.test(name) || (said && rule.description?.test(said))),
-    );
+    const matching = rulesByName(name).concat(rulesByDescription(said));
+    const rule = rules.find((rule) => matching.includes(rule) && rule.types.test(type));
     if (!rule || NOT_THE_VALUE.test(name) || AN_ORGANISATION.test(name)) return undefined;
     return SAYS_NOT_THE_VALUE.test(said) ? undefined : rule.category;
   };

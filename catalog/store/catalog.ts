@@ -1,4 +1,4 @@
-import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
+import { type CatalogSettings, catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { type Database, openDatabase } from "#db/open.ts";
 import { closeReaders } from "#db/readers.ts";
@@ -85,6 +85,15 @@ export const inSnapshot = <T>({ db: { $client } }: Catalog, read: () => T): T =>
 /** Has a recurring job of this process run within moments; see catalog/background/jobs.ts. */
 export function wake(catalog: Catalog, job: "alerts" | "catching up"): void {
   catalog.wakeUps.dispatchEvent(new Event(job));
+}
+
+/** What another thread needs to open the same catalog. It leaves out the rest of a configuration. */
+export function openingOf({ dataFolder, ownSettings }: Catalog) {
+  const keys = Object.keys(catalogSettings.shape) as (keyof CatalogSettings)[];
+  return {
+    dataFolder,
+    settings: Object.fromEntries(keys.map((key) => [key, ownSettings[key]])) as CatalogSettings,
+  };
 }
 
 export function closeCatalog(catalog: Catalog): void {

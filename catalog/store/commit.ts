@@ -13,23 +13,46 @@ import { recordTermEdit, type TermEdit } from "./terms.ts";
 
 const FEW_ASSETS = 200;
 
+class ImportUnrecorded extends Error {}
+
 /**
  * Runs `change` as one transaction, then brings what is worked out from edits up to date. An edit of a few
  * assets never waits for the backlog of a running crawl.
+ *
+ * An edit may rest on present values. So unless it only `overwrites` them, it is taken back while an import is
+ * committed but not yet recorded, and made again afterwards.
  */
-export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise<T> {
-  const { result, changed, position } = await write(catalog.db, () => {
+export async function commitEdits<T>(
+  catalog: Catalog,
+  change: () => T,
+  { overwrites = false } = {},
+): Promise<T> {
+  const attempt = () => {
     const [position, revision] = [latestChange(catalog), latestEdit(catalog)];
     const result = change();
+    if (!overwrites && mayOvertakeImport(catalog, revision)) throw new ImportUnrecorded();
     catalog.followers.onEdits(catalog, revision);
     const changed = changesAfter(catalog, position, FEW_ASSETS + 1).map(({ assetId }) => assetId);
     if (changed.length <= FEW_ASSETS) catalog.followers.onFewChanged(catalog, changed);
     return { result, changed, position };
-  });
-  if (changed.length > 0)
-    await catalog.followers.afterCommit(catalog, { since: position, areMany: changed.length > FEW_ASSETS });
-  return result;
+  };
+  for (;;) {
+    const done = await write(catalog.db, attempt).catch(async (error) => {
+      if (!(error instanceof ImportUnrecorded)) throw error;
+      const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
+      await clearStage(catalog).finally(release);
+    });
+    if (!done) continue;
+    const { result, changed, position: since } = done;
+    if (changed.length > 0)
+      await catalog.followers.afterCommit(catalog, { since, areMany: changed.length > FEW_ASSETS });
+    return result;
+  }
 }
+
+const mayOvertakeImport = (catalog: Catalog, revision: number): boolean =>
+  stagedCommit.read(catalog) !== false &&
+  catalog.db.select({ field: edits.field }).from(edits).where(gt(edits.id, revision)).all().some(canWait);
 
 const FEW_EDITS = 200;
 const EDITS_PER_GROUP = 50;
@@ -39,7 +62,7 @@ const STAGING_LOCK = "staging";
 const stagedCommit = progressOf<{ by: Authorship; revision: number } | false>("staged edits", false);
 
 /** Recording any other kind can be refused, so it cannot wait until after the commit. */
-const canWait = (edit: Edit | TermEdit): edit is Edit => "field" in edit && edit.field !== "deprecation";
+const canWait = (edit: { field: string } | TermEdit) => "field" in edit && edit.field !== "deprecation";
 
 /**
  * Records edits that were planned at revision `seen`, wholly or not at all. Many are first staged out of sight, then
@@ -60,11 +83,11 @@ export async function commitManyEdits(
       }
     }
   };
-  if (all.length <= FEW_EDITS) return commitAmendments(catalog, () => recordNow(all));
+  if (all.length <= FEW_EDITS) return commitEdits(catalog, () => recordNow(all));
 
   const { db } = catalog;
   const since = latestChange(catalog);
-  const later = all.filter(canWait);
+  const later = all.filter(canWait) as Edit[];
   const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
   try {
     await clearStage(catalog);
@@ -89,16 +112,6 @@ export async function commitManyEdits(
 }
 
 export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== null;
-
-/** `commitEdits` for edits that build on present values. They wait until what an import has committed is recorded. */
-export async function commitAmendments<T>(catalog: Catalog, change: () => T): Promise<T> {
-  for (;;) {
-    const done = await commitEdits(catalog, () => !stagedCommit.read(catalog) && { result: change() });
-    if (done) return done.result;
-    const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
-    await clearStage(catalog).finally(release);
-  }
-}
 
 /** Takes up what a process left on the stage when it died, or found the disk full. */
 export async function finishStagedEdits(catalog: Catalog): Promise<void> {

@@ -20,6 +20,7 @@ export {
   type EditFollowers,
   inSnapshot,
   lastingStateOf,
+  openingOf,
   openStore,
   stateOf,
   wake,
@@ -37,7 +38,6 @@ export {
 } from "./clock.ts";
 export {
   afterStoring,
-  commitAmendments,
   commitEdits,
   commitManyEdits,
   finishStagedEdits,

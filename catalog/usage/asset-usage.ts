@@ -15,10 +15,11 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { columnUsage } from "./column-usage.ts";
 import { covers, observedProjects, readLogCoverage } from "./coverage.ts";
-import { type AssetRead, type AssetWrite, everyRead, everyWrite, failedWrites, isUse } from "./history.ts";
+import { type AssetWrite, everyWrite, failedWrites } from "./history.ts";
 import { computeCost, ratesIn } from "./prices.ts";
 import { commonQueries, frequentJoins, visibleQueryFinder } from "./queries.ts";
 import { dashboardFinder, mayNameReaders } from "./readers.ts";
+import { digestOf } from "./summaries.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
 
@@ -94,24 +95,14 @@ export function readAssetUsage(
 
   const dashboardOf = dashboardFinder(catalog);
 
-  const byDay = new Tally<number>();
+  const digest = digestOf(catalog, asset.id, since);
+  const byDay = new Map(digest.days);
   const byAccount = new Tally<string>();
   const byKind = new Tally<Reader["kind"]>();
   const byTool = new Tally<string>();
-  const byPattern = new Tally<number>();
-  const byWay = new Tally<ReturnType<typeof wayOf>>();
-  let uncounted = 0;
-  for (const read of everyRead(catalog, { ids: [asset.id], since })) {
-    if (!isUse(read)) {
-      uncounted += read.count;
-      continue;
-    }
-    const { reader } = read;
-    byDay.add(Math.floor(read.at / DAY), read);
+  for (const { reader, ...read } of digest.readers) {
     byAccount.add(reader.account, read);
     byKind.add(reader.kind, read);
-    byPattern.add(read.patternId, read);
-    byWay.add(wayOf(read), read);
     const dashboard = dashboardOf(reader);
     const tool = reader.tool || (dashboard && toolNamed(dashboardToolOf(reader))?.title);
     if (tool)
@@ -136,44 +127,29 @@ export function readAssetUsage(
     observed: observedFor(catalog, asset, { from: since, to: catalog.now() }),
     reads: accounts.reduce((sum, { count }) => sum + count, 0),
     /** Some reads come from the audit log, of which a crawl may fetch only a table's latest. */
-    isLowerBound: isAnyAudited(
-      catalog,
-      byPattern.ranked().map(({ key }) => key),
-    ),
+    isLowerBound: digest.isAnyAudited,
     /** Data tests, refreshes, Helios's own queries, view definitions and the table's reads of itself. */
-    uncounted,
+    uncounted: digest.uncounted,
     readerCount: accounts.length,
     lastReadAt: accounts.length > 0 ? accounts.reduce((last, { lastAt }) => Math.max(last, lastAt), 0) : null,
     daily: Array.from({ length: days + 1 }, (_, index) => {
       const start = since + index * DAY;
-      return { day: dayOf(start), reads: byDay.countOf(start / DAY) };
+      return { day: dayOf(start), reads: byDay.get(start / DAY) ?? 0 };
     }),
     kinds: byKind.ranked().map(({ key, count }) => ({ kind: key, count })),
-    ways: byWay.ranked().map(({ key, count }) => ({ way: key, count })),
+    ways: digest.ways,
     /** Null where the caller may not know them. */
     readers: mayName ? shown("readers", accounts) : null,
     tools: shown("tools", tools),
     toolCount: tools.length,
-    columns: columnUsage(catalog, asset.id, byPattern, { whole: all === "columns" }),
-    joins: frequentJoins(catalog, asset.id, byPattern),
-    queries: commonQueries(catalog, asset.id, byPattern),
+    columns: columnUsage(catalog, asset.id, digest, { whole: all === "columns" }),
+    joins: frequentJoins(catalog, digest),
+    queries: commonQueries(catalog, digest),
     writers: shown("writers", writers),
     writerCount: writers.length,
     failedWrites: failuresOf(catalog, asset, since),
     currency: catalog.settings.cleanup.prices.currency,
   };
-}
-
-const isAnyAudited = ({ db }: Catalog, patternIds: number[]): boolean =>
-  db
-    .$prepare(`select 1 from usage_activity cross join usage_days on usage_days.id = day_id
-      where pattern_id in (select value from json_each(?)) and log = 'audit'`)
-    .get(JSON.stringify(patternIds)) !== undefined;
-
-function wayOf({ kind, route, outcome }: AssetRead) {
-  if (kind === "extract" || kind === "export") return "export";
-  if (kind === "copy" || kind === "api-read") return kind;
-  return outcome === "cached" || outcome === "failed" ? outcome : route;
 }
 
 /** How much of the window the logs are complete for. */

@@ -27,17 +27,9 @@ export function columnsNamedBy({ db }: Catalog, patternId: number, used: string[
   return used.filter((path) => path && (!sql || wordsIn(path).every((word) => words.has(word))));
 }
 
-/** How often each of an asset's present columns was used, given how often each pattern read it. */
-function tallyColumns(catalog: Catalog, id: number, patterns: Tally<number>) {
-  const select = catalog.db.$prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();
-  const alike = new Tally<string>();
-  for (const [patternId, columns] of select.iterate({ ids: `[${id}]` })) {
-    const count = patterns.countOf(patternId);
-    if (count > 0) alike.add(columns, { count });
-  }
-
-  const paths = crawledColumns(catalog, id).map(({ path }) => path);
-  const reachedBy = reachOf(paths);
+/** How often each of an asset's present columns was used. `alike` counts reads by their `COLUMNS_BY_PATTERN`. */
+export function tallyColumns(catalog: Catalog, id: number, alike: Tally<string>) {
+  const reachedBy = reachOf(crawledColumns(catalog, id).map(({ path }) => path));
   const [used, filtered] = [new Tally<string>(), new Tally<string>()];
   let unknownReads = 0;
   for (const { key, count } of alike.ranked()) {
@@ -46,39 +38,43 @@ function tallyColumns(catalog: Catalog, id: number, patterns: Tally<number>) {
     for (const path of reachedBy(reads.flatMap((read) => read.filtered))) filtered.add(path, { count });
     if (reads.some(({ complete }) => !complete)) unknownReads += count;
   }
-  return { paths, used, filtered, unknownReads };
+  return { used, filtered, unknownReads };
 }
 
 /** How often each column was used lately, by its path. */
 export function columnReadsOf(catalog: Catalog, id: number): [path: string, count: number][] {
-  const select = catalog.db.$prepare<[object], { patternId: number; count: number }>(
-    `${withUses(OF_ASSETS)} select pattern_id as patternId, sum(runs) as count from uses group by pattern_id`,
-  );
-  const patterns = new Tally<number>();
-  for (const row of select.all({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) }))
-    patterns.add(row.patternId, row);
-  return tallyColumns(catalog, id, patterns)
+  const select = catalog.db.$prepare<[object], { columns: string; count: number }>(`${withUses(OF_ASSETS)}
+    select columns, count from (select pattern_id, sum(runs) as count from uses group by pattern_id)
+    join (${COLUMNS_BY_PATTERN}) using (pattern_id)`);
+  const alike = new Tally<string>();
+  for (const row of select.iterate({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) }))
+    alike.add(row.columns, row);
+  return tallyColumns(catalog, id, alike)
     .used.ranked()
     .map(({ key, count }) => [key, count]);
 }
 
+interface ColumnCounts {
+  /** Most used first. */
+  columns: { path: string; count: number; filters: number }[];
+  unknownReads: number;
+}
+
 /** Which of an asset's present columns were used most, and which not at all. */
-export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>, { whole = false } = {}) {
-  const { paths, used, filtered, unknownReads } = tallyColumns(catalog, id, patterns);
-  const unused = new Set(paths.filter((path) => used.countOf(path) === 0));
+export function columnUsage(catalog: Catalog, id: number, digest: ColumnCounts, { whole = false } = {}) {
+  const unused = new Set(crawledColumns(catalog, id).map(({ path }) => path));
+  const total = unused.size;
+  const used = digest.columns.filter(({ path }) => unused.delete(path));
   // An unused struct stands for its fields.
   const outermost = [...unused].filter((path) => !ancestorsOf(path).some((above) => unused.has(above)));
-  const ranked = used.ranked();
   return {
-    total: paths.length,
-    usedCount: ranked.length,
-    mostUsed: ranked
-      .slice(0, whole ? undefined : MAX_USED_SHOWN)
-      .map(({ key, count }) => ({ path: key, count, filters: filtered.countOf(key) })),
+    total,
+    usedCount: used.length,
+    mostUsed: used.slice(0, whole ? undefined : MAX_USED_SHOWN),
     unusedCount: outermost.length,
     unused: outermost.slice(0, whole ? undefined : UNUSED_SHOWN),
     /** Reads that may have used any column, such as extracts and queries without text. */
-    unknownReads,
+    unknownReads: digest.unknownReads,
   };
 }
 

@@ -45,6 +45,7 @@ export {
   mainReaders,
   recentAudience,
   recentColumnReads,
+  refreshDigests,
   refreshSummaries,
 } from "./summaries.ts";
 export {

@@ -1,19 +1,15 @@
 // The logged queries and joins of one asset, as far as the caller may see them.
 
 import { hiddenByName, sqlGuard, type VisibleCatalog } from "#catalog/access";
-import { type Join, READ_ROUTES } from "#catalog/model/job-pattern.ts";
+import type { Join } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { assetById } from "#catalog/store";
-import { OF_ASSETS, throughLinks } from "./reads-sql.ts";
+import { type Digest, NAMED_IN_TEXT } from "./digest.ts";
 import { Tally } from "./tally.ts";
 
 const QUERIES_SHOWN = 5;
-/** How many queries are examined to find some that the caller may see. */
-const QUERIES_TRIED = 200;
 const JOINS_SHOWN = 10;
 const LONGEST_SHOWN = 20_000;
-
-const NAMED_IN_TEXT = `route <> ${READ_ROUTES.indexOf("view")}`;
 
 /** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
 export function visibleQueryFinder(catalog: VisibleCatalog): (patternId: number) => string | null {
@@ -36,55 +32,31 @@ export function visibleQueryFinder(catalog: VisibleCatalog): (patternId: number)
 }
 
 /** The queries that name the asset, most often run first. */
-export function commonQueries(catalog: VisibleCatalog, id: number, patterns: Tally<number>) {
-  const naming = throughLinks(
-    "pattern_id",
-    "usage_reads using (name_id)",
-    `${OF_ASSETS} and ${NAMED_IN_TEXT}`,
-  );
-  const select = catalog.db.$prepare<[object], [number, number]>(
-    `select id, query_id from usage_patterns where id in (${naming}) and query_id is not null`,
-  );
-  const runs = new Tally<number>();
-  const somePatternOf = new Map<number, number>();
-  for (const [patternId, queryId] of select.raw().iterate({ ids: `[${id}]` })) {
-    const count = patterns.countOf(patternId);
-    if (count === 0) continue;
-    runs.add(queryId, { count });
-    somePatternOf.set(queryId, patternId);
-  }
-
+export function commonQueries(catalog: VisibleCatalog, { queries }: Digest) {
   const sqlOf = visibleQueryFinder(catalog);
   const shown: { sql: string; count: number }[] = [];
-  for (const { key, count } of runs.ranked().slice(0, QUERIES_TRIED)) {
-    const sql = sqlOf(somePatternOf.get(key) as number);
+  for (const { patternId, count } of queries) {
+    const sql = sqlOf(patternId);
     if (sql !== null && shown.push({ sql, count }) === QUERIES_SHOWN) break;
   }
   return shown;
 }
 
-interface JoinRow {
-  patternId: number;
-  keys: string;
-  project: string;
-  dataset: string;
-  table: string;
-  node: number;
-}
-
 /** The tables that the asset is most often joined to, each with one set of keys. */
-export function frequentJoins(catalog: VisibleCatalog, id: number, patterns: Tally<number>) {
-  const select = catalog.db.$prepare<[object], JoinRow>(`
-    select distinct pattern_id as patternId, keys, project, dataset, table_name as "table",
-      (select iif(count(*) = 1, node, 0) from lineage_nodes where name_id = other_name_id) as node
-    from (${throughLinks("joins.*", "usage_reads as reads using (name_id) join usage_joins as joins using (pattern_id, name_id)", OF_ASSETS)})
-    join lineage_names on id = other_name_id`);
+export function frequentJoins(catalog: VisibleCatalog, digest: Digest) {
+  const select = catalog.db.$prepare<
+    [number],
+    { project: string; dataset: string; table: string; node: number }
+  >(`
+    select project, dataset, table_name as "table",
+      (select iif(count(*) = 1, node, 0) from lineage_nodes where name_id = id) as node
+    from lineage_names where id = ?`);
   const isHidden = hiddenByName(catalog);
   const joins = new Tally<string>();
-  for (const row of select.iterate({ ids: `[${id}]` })) {
-    const count = patterns.countOf(row.patternId);
-    if (count > 0 && !isHidden(row))
-      joins.add(`[${JSON.stringify(row.node > 0 ? row.node : fullName(row))},${row.keys}]`, { count });
+  for (const { nameId, keys, count } of digest.joins) {
+    const other = select.get(nameId);
+    if (other && !isHidden(other))
+      joins.add(JSON.stringify([other.node > 0 ? other.node : fullName(other), keys]), { count });
   }
   return joins
     .ranked()

@@ -1,13 +1,17 @@
-// The facts about a table's reads that its page and its search entry need. Working them out reads its whole log, so
+// The facts about a table's reads that its pages and its search entry need. Working them out reads its whole log, so
 // they are stored for the tables whose log is long.
-import { eq } from "drizzle-orm";
+import { eq, not } from "drizzle-orm";
+import { USAGE_PERIODS } from "#catalog/model/job-pattern.ts";
 import type { Catalog } from "#catalog/store";
-import { keyedBy, preparedFor, upsert } from "#db/queries.ts";
-import { usageSummaries } from "#db/schema/usage.ts";
-import { write, writeInBatches } from "#db/write.ts";
+import { inList, keyedBy, preparedFor, upsert } from "#db/queries.ts";
+import { usageDigests, usageSummaries } from "#db/schema/usage.ts";
+import { write } from "#db/write.ts";
 import { audienceOf } from "./audience.ts";
 import { columnReadsOf } from "./column-usage.ts";
+import { type Digest, digestsOf } from "./digest.ts";
 import { topReaders } from "./readers.ts";
+import { daysAgo } from "./totals.ts";
+import { timesLogStored } from "./writer/store-stage.ts";
 
 export const MAIN_READER_DAYS = 90;
 const MAIN_READERS = 50;
@@ -38,6 +42,19 @@ export const recentColumnReads = readerOf("columnReads");
 /** Most reads first. */
 export const mainReaders = readerOf("mainReaders");
 
+const storedDigest = preparedFor((db) =>
+  db
+    .select()
+    .from(usageDigests)
+    .where(keyedBy(usageDigests, "assetId", "since", "logVersion")),
+);
+
+/** A stored one is good until the day ends, or the log is read again. */
+export function digestOf(catalog: Catalog, assetId: number, since: number): Digest {
+  const stored = storedDigest(catalog.db).get({ assetId, since, logVersion: timesLogStored.read(catalog) });
+  return (stored?.digest ?? digestsOf(catalog, assetId, [since])[0]) as Digest;
+}
+
 export async function refreshSummaries(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const busy = db
@@ -54,13 +71,29 @@ export async function refreshSummaries(catalog: Catalog): Promise<void> {
     );
     await write(db, () => upsert(db, usageSummaries, ["assetId"], { assetId, summary }));
   }
-  const isBusy = new Set(busy);
-  const quiet = db
-    .select({ id: usageSummaries.assetId })
-    .from(usageSummaries)
-    .all()
-    .filter(({ id }) => !isBusy.has(id));
-  await writeInBatches(db, quiet, ({ id }) =>
-    db.delete(usageSummaries).where(eq(usageSummaries.assetId, id)).run(),
-  );
+  await write(db, () => {
+    for (const table of [usageSummaries, usageDigests])
+      db.delete(table)
+        .where(not(inList(table.assetId, busy)))
+        .run();
+  });
+}
+
+/** For the periods that the Usage tab offers, of the tables that have summaries. */
+export async function refreshDigests(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const logVersion = timesLogStored.read(catalog);
+  const starts = USAGE_PERIODS.map(({ days }) => daysAgo(catalog, days));
+  for (const { assetId } of db.select({ assetId: usageSummaries.assetId }).from(usageSummaries).all()) {
+    const rows = digestsOf(catalog, assetId, starts).map((digest) => ({
+      assetId,
+      since: digest.since,
+      logVersion,
+      digest,
+    }));
+    await write(db, () => {
+      db.delete(usageDigests).where(eq(usageDigests.assetId, assetId)).run();
+      db.insert(usageDigests).values(rows).run();
+    });
+  }
 }

@@ -5,7 +5,7 @@ import type { Checkpoint, Job, JobLog, JobLogContext } from "#catalog/model/jobs
 import { JobTimes, verifiedCoverage } from "#catalog/model/log-gaps.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
-import type { Catalog } from "#catalog/store";
+import { type Catalog, inSnapshot } from "#catalog/store";
 import {
   countUnloggedStatements,
   datasetPlaces,
@@ -28,6 +28,7 @@ import { readerHints, readerOf } from "./readers.ts";
 import { temporariesOf, traceTemporaryTables } from "./temporary-tables.ts";
 
 const TEXTS_REMEMBERED = 50_000;
+const JOBS_PER_SNAPSHOT = 200;
 
 /** Returns a function that cleans a job and puts it on the stage. Jobs that do the same are analysed once. */
 function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (job: Job) => void {
@@ -91,6 +92,11 @@ export async function readJobLog(
   const known = new KnownTables(catalog);
   const stage = new Stage();
   const stageJob = jobStager(stage, known, catalog.settings.usage);
+  const waiting: Job[] = [];
+  const stageWaiting = () =>
+    inSnapshot(catalog, () => {
+      for (const job of waiting.splice(0)) stageJob(job);
+    });
   const fallbacks = new Map<string, number>();
   let jobCount = 0;
   let read = new JobTimes();
@@ -100,11 +106,12 @@ export async function readJobLog(
       signal.throwIfAborted();
       if (record.type === "problem") log.addProblem(record.problem);
       else if (record.type === "job") {
-        if (record.job.lastAt >= kept.from) stageJob(record.job);
+        if (record.job.lastAt >= kept.from && waiting.push(record.job) === JOBS_PER_SNAPSHOT) stageWaiting();
         read.add(record.job);
         jobCount += record.job.runs;
         if (log.isDue) await log.update({ activity: `Reading the job log: ${countOf(jobCount, "job")}` });
       } else {
+        stageWaiting();
         stage.settle();
         traceTemporaryTables(stage, known);
         countUnloggedStatements(stage);

@@ -20,7 +20,7 @@ import { type Lookups, lookupsBySystem } from "./schemas.ts";
 import { traceSql } from "./trace-view.ts";
 
 // Their SQL is analysed before the write lock is taken.
-const TRACES_PER_BATCH = 150;
+const TRACES_PER_BATCH = 500;
 
 /** Brings lineage in line with the inventory: views, routines, snapshots and clones, old job edges, the map and layers. */
 export async function traceLineage(
@@ -29,18 +29,7 @@ export async function traceLineage(
   signal: AbortSignal,
 ): Promise<void> {
   await log.update({ activity: "Tracing lineage" });
-  await followChanges(catalog, signal);
-
-  const lookupsFor = lookupsBySystem(catalog);
-  while (!signal.aborted) {
-    const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
-    if (pending.length === 0) break;
-    const traced = inSnapshot(catalog, () =>
-      pending.map((asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const),
-    );
-    await saveLineageTraces(catalog, traced);
-    await sleep(1);
-  }
+  await traceDefinitions(catalog, signal);
   if (signal.aborted) return;
 
   await ageJobEdges(catalog);
@@ -50,6 +39,21 @@ export async function traceLineage(
   if (unparsed > 0) {
     const message = `The SQL of ${countOf(unparsed, "view")} could not be parsed, so only the tables that it names are traced. The Lineage page says which.`;
     log.addProblem({ subject: "Lineage", message, notice: true });
+  }
+}
+
+/** Of the views, routines, snapshots and clones that are new, or whose definitions or parents have changed. */
+export async function traceDefinitions(catalog: Catalog, signal: AbortSignal): Promise<void> {
+  await followChanges(catalog, signal);
+  const lookupsFor = lookupsBySystem(catalog);
+  while (!signal.aborted) {
+    const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
+    if (pending.length === 0) break;
+    const traced = inSnapshot(catalog, () =>
+      pending.map((asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const),
+    );
+    await saveLineageTraces(catalog, traced);
+    await sleep(1);
   }
 }
 

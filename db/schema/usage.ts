@@ -197,3 +197,15 @@ export const usageSummaries = sqliteTable("usage_summaries", {
   assetId: integer().primaryKey(),
   summary: text({ mode: "json" }).notNull(),
 });
+
+/** What the Usage tab shows of a busy table, for the period that begins at `since`. */
+export const usageDigests = sqliteTable(
+  "usage_digests",
+  {
+    assetId: integer().notNull(),
+    since: integer().notNull(),
+    logVersion: integer().notNull(),
+    digest: text({ mode: "json" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.assetId, table.since] })],
+);

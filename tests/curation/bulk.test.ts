@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
-import { GUEST } from "#catalog/model/caller.ts";
+import { undoEdit } from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { closeCatalog, commitManyEdits, hasStagedEdits, latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, person } from "./support.ts";
@@ -229,6 +231,19 @@ describe("many edits at once", () => {
     await shop.edit("visits", { addTags: ["daily"] });
     await importing;
     expect(shop.show("visits").tags.toSorted()).toEqual(["daily", "pii"]);
+  });
+
+  test("have an undo wait, which then finds its edit overtaken", async () => {
+    const { id } = shop.show("visits");
+    await shop.edit("visits", { description: "Theirs" });
+    const edits = [...editsOf(id), { assetId: id, column: "", field: "description", value: "Mine" }];
+    const importing = commitManyEdits(shop.catalog, edits, { author: "a" }, 1);
+    while (latestEdit(shop.catalog) === 1) await nextTurn();
+    await expect(undoEdit(asSeenBy(shop.catalog, ADMINISTRATOR), 1)).rejects.toMatchObject({
+      code: "conflict",
+    });
+    await importing;
+    expect(shop.show("visits").description).toBe("Mine");
   });
 
   test("leave nothing on the stage, so that the next can follow", async () => {

@@ -2,17 +2,11 @@ import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { EyeOff, Moon } from "lucide-react";
 import { Card, Choice, DayChart, EmptyState, Stat, StatRow, Time } from "#app/ui/index.ts";
+import { USAGE_PERIODS } from "#catalog/model/job-pattern.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { HISTORY_DAYS } from "#catalog/util/time.ts";
 import { useUsageWords } from "./use-words.ts";
-
-const PERIODS = [
-  { days: 30, label: "30 days" },
-  { days: 90, label: "90 days" },
-  { days: 365, label: "1 year" },
-  { days: HISTORY_DAYS, label: "25 months" },
-];
 
 const KINDS: Partial<Record<AssetUsage["kinds"][number]["kind"], string>> = {
   person: "By people",
@@ -41,7 +35,7 @@ export function ReadsCard({ usage }: { usage: AssetUsage }) {
 }
 
 function Periods({ days: chosen }: { days: number }) {
-  const options = PERIODS.map(({ days, label }) => ({
+  const options = USAGE_PERIODS.map(({ days, label }) => ({
     label,
     to: `?days=${days}`,
     isCurrent: days === chosen,

@@ -25,6 +25,9 @@ const COMMON = 5_000;
 const COMMON_TERMS_KEPT = 5_000;
 const TRAITS_KEPT = 20_000;
 const FAR_MORE_OFTEN = 4;
+const HOLDERS_SAMPLED = 2_000;
+const GROUPS_AHEAD = 500;
+const DOCUMENTS_AHEAD = 1_000;
 
 /** SQL for each order other than relevance. */
 const ORDERS = {
@@ -48,6 +51,17 @@ function firstFrom(ids: Int32Array, id: number, start: number): number {
   return low;
 }
 
+/** Visits each position of `wanted` whose id is among `ids`. Each list in turn leaps to the other's next id. */
+function forEachAmong(ids: Int32Array, wanted: Int32Array, visit: (at: number) => void): void {
+  for (let next = 0, held = 0; next < wanted.length && held < ids.length; ) {
+    const id = wanted[next] as number;
+    const other = ids[held] as number;
+    if (id < other) next = firstFrom(wanted, other, next);
+    else if (id > other) held = firstFrom(ids, id, held);
+    else visit(next++);
+  }
+}
+
 const scratchFor = (size: number) => ({
   score: new Float32Array(size),
   best: new Float32Array(size),
@@ -64,11 +78,14 @@ function statementsFor(catalog: Catalog, id: string) {
     changed: sql<string[]>(`
       select json_group_array(id), json_group_array(group_id), json_group_array(cast(prior * 10000 as integer)),
         json_group_array(main_id), json_group_array(is_old), '[' || ifnull(group_concat(parents), '') || ']'
-      from $documents where revision > ?`).raw(),
+      from $documents where revision > ? and revision <= ?`).raw(),
+    revisionAhead: sql<number>(
+      `select revision from $documents where revision > ? order by revision limit 1 offset ${DOCUMENTS_AHEAD}`,
+    ).pluck(),
     lastId: sql<number | null>(
       "select max(ifnull((select max(id) from $documents), 0), ifnull((select max(id) from assets), 0))",
     ).pluck(),
-    groups: sql<[number, string]>("select id, facets from $groups where id >= ? order by id").raw(),
+    groups: sql<string>("select facets from $groups where id >= ? order by id limit ?").pluck(),
     saying: ids(`
       select rowid id from $asset_phrases where $asset_phrases match @phrase union
       select id from $documents
@@ -108,6 +125,7 @@ export class IndexReader {
   private readonly commonCounts = new LRUCache<string, TermFrequency>({ max: COMMON_TERMS_KEPT });
   private readonly traits = new LRUCache<number, Traits>({ max: TRAITS_KEPT });
   private revision = 0;
+  private readUntil = 0;
   private assetCount = 0;
 
   constructor(
@@ -123,36 +141,19 @@ export class IndexReader {
   catchUp(index: SearchIndex): void {
     this.index = index;
     if (index.revision === this.revision) return;
-    const size = (this.statements.lastId.get() ?? 0) + 1;
-    if (size > this.groupOf.length) {
-      const grown = <T extends Int32Array | Float32Array | Uint8Array>(larger: T, values: T) => {
-        larger.set(values);
-        return larger;
-      };
-      this.groupOf = grown(new Int32Array(size), this.groupOf);
-      this.priorOf = grown(new Float32Array(size), this.priorOf);
-      this.mainOf = grown(new Int32Array(size), this.mainOf);
-      this.isOldVersion = grown(new Uint8Array(size), this.isOldVersion);
-      this.childCountOf = grown(new Int32Array(size), this.childCountOf);
-      this.scratch = scratchFor(size);
-    }
-    for (const [, json] of this.statements.groups.iterate(this.groups.count)) this.groups.add(json);
-
-    const [ids = [], groups = [], priors = [], mains = [], old = [], parents = []] = (
-      this.statements.changed.get(this.revision) ?? []
-    ).map((list) => JSON.parse(list));
-    (ids as number[]).forEach((id, at) => {
-      this.assetCount += Math.sign(groups[at] as number) - Math.sign(this.groupOf[id] as number);
-      this.groupOf[id] = groups[at] as number;
-      this.priorOf[id] = ((priors[at] as number) / 10_000) * liftOfChildren(this.childCountOf[id] as number);
-      this.mainOf[id] = mains[at] as number;
-      this.isOldVersion[id] = old[at];
-      this.setParents(id, parents[at] as number[]);
-      this.traits.delete(id);
-    });
+    this.readGroups(-1);
+    this.readDocuments(index.revision);
     this.revision = index.revision;
-    this.cache.catchUp(size);
+    this.cache.catchUp(this.groupOf.length);
     this.orders.clear();
+  }
+
+  /** A few milliseconds of what `catchUp` would do. False once little is left. */
+  readAhead(): boolean {
+    if (this.readGroups(GROUPS_AHEAD) === GROUPS_AHEAD) return true;
+    const revision = this.statements.revisionAhead.get(this.readUntil);
+    if (revision !== undefined) this.readDocuments(revision);
+    return revision !== undefined;
   }
 
   postings(term: string): Postings {
@@ -180,17 +181,18 @@ export class IndexReader {
     const members = rows.flatMap((ids, at) => ids.map((id) => ({ id, at }))).sort((a, b) => a.id - b.id);
     const wanted = Int32Array.from(members, ({ id }) => id);
     return (term: string, visit: (at: number, grade: Grade) => void): void => {
-      for (const { grade, ids } of this.postings(term).levels) {
-        // Each list in turn leaps to the other's next id.
-        for (let next = 0, held = 0; next < wanted.length && held < ids.length; ) {
-          const id = wanted[next] as number;
-          const other = ids[held] as number;
-          if (id < other) next = firstFrom(wanted, other, next);
-          else if (id > other) held = firstFrom(ids, id, held);
-          else visit(members[next++]?.at as number, grade);
-        }
-      }
+      for (const { grade, ids } of this.postings(term).levels)
+        forEachAmong(ids, wanted, (next) => visit(members[next]?.at as number, grade));
     };
+  }
+
+  /** A term's levels, with only the `wanted` assets, which are in order. */
+  levelsAmong(term: string, wanted: Int32Array): Level[] {
+    return this.postings(term).levels.map((level) => {
+      const ids: number[] = [];
+      forEachAmong(level.ids, wanted, (at) => ids.push(wanted[at] as number));
+      return { ...level, ids: Int32Array.from(ids) };
+    });
   }
 
   /** Whether visible assets hold both terms far more often than chance would have it. */
@@ -200,14 +202,19 @@ export class IndexReader {
     return this.countHolding(one, other, hidden) > FAR_MORE_OFTEN * byChance;
   }
 
-  /** How many visible assets hold both terms. */
+  /** How many visible assets hold both terms. Where both are common, it is judged from a sample. */
   countHolding(one: string, other: string, hidden: ReadonlySet<number>): number {
-    const marks = this.scratch.marks.fill(0);
-    for (const { ids } of this.postings(one).levels) for (const id of ids) marks[id] = 1;
+    const [rarer, commoner] = [this.postings(one), this.postings(other)].sort(
+      (a, b) => a.count - b.count,
+    ) as [Postings, Postings];
+    const stride = Math.ceil(rarer.count / HOLDERS_SAMPLED);
+    const sample: number[] = [];
+    for (const { ids } of rarer.levels)
+      for (let at = 0; at < ids.length; at += stride) sample.push(ids[at] as number);
+    const wanted = Int32Array.from(sample.filter((id) => !hidden.has(this.datasetOf(id)))).sort();
     let count = 0;
-    for (const { ids } of this.postings(other).levels)
-      for (const id of ids) if (marks[id] && !hidden.has(this.datasetOf(id))) count++;
-    return count;
+    for (const { ids } of commoner.levels) forEachAmong(ids, wanted, () => count++);
+    return count * stride;
   }
 
   datasetOf(id: number): number {
@@ -255,6 +262,42 @@ export class IndexReader {
     return ids;
   }
 
+  private readGroups(limit: number): number {
+    const rows = this.statements.groups.all(this.groups.count, limit);
+    for (const json of rows) this.groups.add(json);
+    return rows.length;
+  }
+
+  private readDocuments(until: number): void {
+    const size = (this.statements.lastId.get() ?? 0) + 1;
+    if (size > this.groupOf.length) {
+      const grown = <T extends Int32Array | Float32Array | Uint8Array>(larger: T, values: T) => {
+        larger.set(values);
+        return larger;
+      };
+      this.groupOf = grown(new Int32Array(size), this.groupOf);
+      this.priorOf = grown(new Float32Array(size), this.priorOf);
+      this.mainOf = grown(new Int32Array(size), this.mainOf);
+      this.isOldVersion = grown(new Uint8Array(size), this.isOldVersion);
+      this.childCountOf = grown(new Int32Array(size), this.childCountOf);
+      this.scratch = scratchFor(size);
+    }
+
+    const [ids = [], groups = [], priors = [], mains = [], old = [], parents = []] = (
+      this.statements.changed.get(this.readUntil, until) ?? []
+    ).map((list) => JSON.parse(list));
+    (ids as number[]).forEach((id, at) => {
+      this.assetCount += Math.sign(groups[at] as number) - Math.sign(this.groupOf[id] as number);
+      this.groupOf[id] = groups[at] as number;
+      this.priorOf[id] = ((priors[at] as number) / 10_000) * liftOfChildren(this.childCountOf[id] as number);
+      this.mainOf[id] = mains[at] as number;
+      this.isOldVersion[id] = old[at];
+      this.setParents(id, parents[at] as number[]);
+      this.traits.delete(id);
+    });
+    this.readUntil = until;
+  }
+
   private setParents(id: number, parents: number[]): void {
     const count = (parent: number, change: number) => {
       const before = this.childCountOf[parent] as number;
@@ -300,13 +343,21 @@ const opened = stateOf("search.reader", (): { reader?: IndexReader } => ({}));
  * Returns undefined while there is none.
  */
 export function readIndex<T>(seen: Catalog, read: (reader: IndexReader) => T): T | undefined {
-  const catalog = wholeOf(seen);
+  return withReader(wholeOf(seen), (reader, index) => {
+    reader.catchUp(index);
+    return read(reader);
+  });
+}
+
+/** See `IndexReader.readAhead`. */
+export const readIndexAhead = (catalog: Catalog) => withReader(catalog, (reader) => reader.readAhead());
+
+function withReader<T>(catalog: Catalog, use: (reader: IndexReader, index: SearchIndex) => T): T | undefined {
   return inSnapshot(catalog, () => {
     const index = servingIndex(catalog);
     if (!index) return undefined;
     const state = opened(catalog);
     if (state.reader?.index.id !== index.id) state.reader = new IndexReader(catalog, index);
-    state.reader.catchUp(index);
-    return read(state.reader);
+    return use(state.reader, index);
   });
 }

@@ -30,6 +30,10 @@ function wantedIndex(catalog: Catalog) {
   return listIndexes(catalog).find((index) => index.format === format && isIntact(catalog, index));
 }
 
+/** At most so many assets wait to be indexed. */
+export const indexBacklog = (catalog: Catalog): number =>
+  latestChange(catalog) - (wantedIndex(catalog)?.position ?? 0);
+
 export const isIndexBehind = (catalog: Catalog): boolean => !isIndexCurrent(catalog);
 
 function isIndexCurrent(catalog: Catalog): boolean {
@@ -67,8 +71,14 @@ export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal
 
 /** A few assets towards the first index, for a crawl that has time to spare. The index does not serve yet. */
 export async function buildIndexAhead(catalog: Catalog): Promise<void> {
-  if (servingIndex(catalog) || (wantedIndex(catalog)?.position ?? 0) >= latestChange(catalog)) return;
-  await write(catalog.db, () => indexNextBatch(catalog, { isAhead: true }));
+  if (servingIndex(catalog) || indexBacklog(catalog) <= 0) return;
+  await write(catalog.db, () => indexNextBatch(catalog, { isAhead: true, forMs: 0 }));
+}
+
+/** The same without pause, beside a crawl. The crawl ends by indexing what is left or has changed again. */
+export async function indexAhead(catalog: Catalog, signal: AbortSignal): Promise<void> {
+  const step = () => indexNextBatch(catalog, { isAhead: true }) < latestChange(catalog);
+  await writeInSteps(catalog.db, step, signal);
 }
 
 /** Every look-up visits every segment, so after a large update they are merged into one. False once they are. */
@@ -82,20 +92,25 @@ function mergeSegments(catalog: Catalog, table: string, pages: number): boolean 
   return (changes.get() ?? 0) - before >= 2;
 }
 
-function indexNextBatch(catalog: Catalog, { isAhead = false } = {}): void {
+/** Returns the position reached. */
+function indexNextBatch(
+  catalog: Catalog,
+  { isAhead = false, forMs = servingIndex(catalog) ? BATCH_MS : FIRST_BATCH_MS } = {},
+): number {
   const index = wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog));
   const writer = new IndexWriter(catalog, index);
   const position = takeChanges(catalog, index.position, {
     size: ASSETS_PER_READ,
-    forMs: isAhead ? 0 : servingIndex(catalog) ? BATCH_MS : FIRST_BATCH_MS,
+    forMs,
     take: (_, assetIds) => writer.add(assetIds),
   });
   writer.finish();
 
   const ready = index.ready || (!isAhead && position >= latestChange(catalog));
   saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
-  if (ready === index.ready) return;
-  for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
+  if (ready !== index.ready)
+    for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
+  return position;
 }
 
 /** Indexes the latest changes after `since` ahead of their turn, so that an edit need not queue behind a crawl. */

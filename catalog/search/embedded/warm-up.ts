@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Catalog } from "#catalog/store";
 import { columnTerm, startTerm, termOf } from "../text/words.ts";
-import { readIndex } from "./reader.ts";
+import { readIndex, readIndexAhead } from "./reader.ts";
 
 const SLICE_MS = 5;
 
-/** Reads the postings of the commonest words ahead of the searches for them, since those are the long ones. */
+/** Loads the index in slices, and then the postings of the commonest words, since those are the long ones. */
 export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && readIndexAhead(catalog)) await nextTurn();
+  if (signal.aborted) return;
   const words = readIndex(catalog, ({ cache, vocabulary }) =>
     cache.beginWarmUp() ? vocabulary.commonest() : [],
   );

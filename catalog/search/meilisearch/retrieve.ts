@@ -1,8 +1,7 @@
 import type { SearchParams } from "meilisearch";
 import type { Order } from "../embedded/reader.ts";
-import type { Retrieval, Retrieved } from "../engine.ts";
+import type { EngineQuery, Retrieved } from "../engine.ts";
 import { type Condition, includedBy, type PlannedWord, type QueryPlan } from "../query/plan.ts";
-import { byScore } from "../scoring.ts";
 import { PLACE } from "../terms.ts";
 import type { MeilisearchConnection } from "./connection.ts";
 
@@ -33,13 +32,16 @@ const termsOf = ({ readings }: PlannedWord, place: number) =>
 const holdsWord = (word: PlannedWord) =>
   anyOf(PLACE_FIELDS.map((field, place) => oneOf(field, termsOf(word, place))));
 
+/** The first `probed` candidates have yet to be put in order, by their scores. */
+export type Probed = Retrieved & { probed: number };
+
 /** Undefined when the server fails, which the connection then remembers. */
 export async function retrieveFromMeilisearch(
   connection: MeilisearchConnection,
-  retrieval: Retrieval,
-): Promise<Retrieved | undefined> {
-  const { plan, scores, filter, sort, folds, wanted } = retrieval;
-  const matching = matchFilter(retrieval);
+  query: EngineQuery,
+): Promise<Probed | undefined> {
+  const { plan, filter, sort, folds, wanted } = query;
+  const matching = matchFilter(query);
   const alone = folds ? [...matching, "member NOT EXISTS"] : matching;
   const passing = [...alone, groupFilter(filter.misses)];
   const probes = sort === "relevance" ? probesOf(plan) : [];
@@ -55,7 +57,7 @@ export async function retrieveFromMeilisearch(
   ];
   const answer = await connection.forSearching
     .multiSearch({
-      queries: queries.map((query) => ({ ...query, indexUid: connection.uid, attributesToRetrieve: ["id"] })),
+      queries: queries.map((each) => ({ ...each, indexUid: connection.uid, attributesToRetrieve: ["id"] })),
     })
     .catch((error) => connection.fail(error));
   if (!answer) return undefined;
@@ -67,17 +69,13 @@ export async function retrieveFromMeilisearch(
   const members = Object.keys(answer.results[0]?.facetDistribution?.member ?? {}).map(Number);
   const [, , inOrder = [], ...probed] = answer.results.map(({ hits }) => hits.map(({ id }) => Number(id)));
   // Every page merges the same number of plain results with those of the probes, so that pages stay consistent.
-  const best = [...new Set([...probed.flat(), ...inOrder.slice(0, CANDIDATES_PER_PROBE)])].sort(
-    byScore(scores),
+  const best = new Set(
+    sort === "relevance" ? [...probed.flat(), ...inOrder.slice(0, CANDIDATES_PER_PROBE)] : [],
   );
-  return {
-    members,
-    byGroup,
-    candidates: sort === "relevance" ? [...new Set([...best, ...inOrder])] : inOrder,
-  };
+  return { members, byGroup, candidates: [...new Set([...best, ...inOrder])], probed: best.size };
 }
 
-function matchFilter({ plan, sufficient }: Retrieval): string[] {
+function matchFilter({ plan, sufficient }: EngineQuery): string[] {
   const holds = (condition: Condition) =>
     typeof condition === "string" ? holdsTerm([condition]) : oneOf("id", condition);
   const smallest = sufficient?.filter(

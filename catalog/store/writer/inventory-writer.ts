@@ -39,7 +39,7 @@ interface Report {
   content?: RecordContent;
 }
 
-const BATCH_REPORTS = 400;
+const BATCH_REPORTS = 3_000;
 const BATCH_BYTES = 4_000_000;
 
 /** Stores one crawl of one source. Feed it with `add`, then call `finish`. */

@@ -1,0 +1,22 @@
+// The entry of a crawl's second thread.
+import { parentPort, workerData } from "node:worker_threads";
+import { openCatalog } from "#catalog/background";
+import { indexAhead } from "#catalog/search";
+import { updatePropagation } from "#catalog/sensitivity";
+import { closeCatalog } from "#catalog/store";
+import { fitSteps, type HelperData } from "./helper.ts";
+import { traceDefinitions } from "./lineage/trace-lineage.ts";
+
+const CHORES = { lineage: traceDefinitions, propagation: updatePropagation, index: indexAhead };
+
+const { dataFolder, settings, chores } = workerData as HelperData;
+const stopping = new AbortController();
+parentPort?.once("message", () => stopping.abort()).unref();
+
+const catalog = await openCatalog(dataFolder, settings);
+fitSteps(catalog);
+try {
+  for (const chore of chores) if (!stopping.signal.aborted) await CHORES[chore](catalog, stopping.signal);
+} finally {
+  closeCatalog(catalog);
+}
