@@ -17,7 +17,7 @@ import { allowLongSteps } from "#db/write.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
-import { fitSteps, withHelper } from "./helper.ts";
+import { ALL_CHORES, fitSteps, withHelper } from "./helper.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
@@ -142,7 +142,7 @@ async function crawlSource(
     const knownVersion = jobLog && (await expectLogs(catalog, configured.name, expected));
     await readInventory(catalog, source, log, options);
     if (jobLog)
-      await withHelper(catalog, ["lineage", "propagation", "index"], () =>
+      await withHelper(catalog, log, ALL_CHORES, () =>
         readJobLog(catalog, jobLog, log, { ...options, knownVersion }),
       );
   });

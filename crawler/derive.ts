@@ -34,7 +34,7 @@ export async function derive(catalog: Catalog, log: RunLog, { signal, sources, i
     log,
     coverageOf: coverageIn(sources),
     traceDeclared: () => traceDeclared(catalog, signal),
-    whileIndexing: (work: () => Promise<void>) => withHelper(catalog, ["index"], work),
+    whileIndexing: (work: () => Promise<void>) => withHelper(catalog, log, ["index"], work),
     traceLineage: () => traceLineage(catalog, log, signal),
   };
   await afterSource(catalog, crawl);

@@ -1,13 +1,21 @@
 // The entry of a crawl's second thread.
 import { parentPort, workerData } from "node:worker_threads";
+import { updateAlternatives } from "#catalog/alternatives";
 import { openCatalog } from "#catalog/background";
 import { indexAhead } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
+import { refreshStewardship } from "#catalog/stewardship";
 import { closeCatalog } from "#catalog/store";
 import { fitSteps, type HelperData } from "./helper.ts";
 import { traceDefinitions } from "./lineage/trace-lineage.ts";
 
-const CHORES = { lineage: traceDefinitions, propagation: updatePropagation, index: indexAhead };
+const CHORES = {
+  lineage: traceDefinitions,
+  propagation: updatePropagation,
+  alternatives: updateAlternatives,
+  stewardship: refreshStewardship,
+  index: indexAhead,
+};
 
 const { dataFolder, settings, chores } = workerData as HelperData;
 const stopping = new AbortController();

@@ -69,6 +69,10 @@ async function transact<T>(db: Database, change: () => T, { isUrgent }: { isUrge
 export const write = <T>(db: Database, change: () => T): Promise<T> =>
   transact(db, change, { isUrgent: true });
 
+/** The same for a part of long work, which nobody need make way for. */
+export const writeInTurn = <T>(db: Database, change: () => T): Promise<T> =>
+  transact(db, change, { isUrgent: false });
+
 const changesBefore = new WeakMap<Database, number>();
 
 /** Whether a `write` under way has changed something, which other connections cannot see yet. */
@@ -103,7 +107,7 @@ export function stepTimer(db: Database, ms = STEP_MS): () => boolean {
 
 /** Repeats `step`, each time as a transaction and with a pause for other writers, while it says that more is left. */
 export async function writeInSteps(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {
-  while (!signal?.aborted && (await transact(db, step, { isUrgent: false }))) await sleep(2);
+  while (!signal?.aborted && (await writeInTurn(db, step))) await sleep(2);
 }
 
 /** Applies `change` to every item in short transactions. `around` wraps each of them. */

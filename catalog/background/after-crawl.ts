@@ -60,7 +60,12 @@ export async function afterLastSource(
   const { signal, log, coverageOf } = crawl;
   const { isDue, markDone } = judging(catalog);
   let change = 0;
-  const mostlyReading: Step[] = [
+  const besideIndexing: Step[] = [
+    refreshStewardshipUsage,
+    () => {
+      change = latestChange(catalog);
+      return log.update({ activity: "Judging what is unused" });
+    },
     () => updateCleanup(catalog, coverageOf),
     updateConventions,
     updateSpend,
@@ -73,12 +78,7 @@ export async function afterLastSource(
     refreshUsage,
     refreshSummaries,
     updateAlternatives,
-    refreshStewardshipUsage,
-    () => {
-      change = latestChange(catalog);
-      return log.update({ activity: "Judging what is unused" });
-    },
-    () => crawl.whileIndexing(() => inOrder(catalog, signal, mostlyReading)),
+    () => crawl.whileIndexing(() => inOrder(catalog, signal, besideIndexing)),
     () => markDone(change),
   ];
   await inOrder(catalog, signal, [

@@ -7,11 +7,11 @@ export const plainTextOf = memoize(textOfMarkdown);
 /** What a result shows. The index stores it, which is several times quicker than assembling profiles. */
 export function cardOf({ asset, texts, sheets }: SearchDocument) {
   const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
-  const { namespace, modifiedAt, usage, rowCount, shardCount } = asset;
+  const { namespace, modifiedAt, rowCount, shardCount } = asset;
   return {
     summary: {
       ...{ id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified },
-      ...{ namespace, modifiedAt, usage, rowCount, shardCount },
+      ...{ namespace, modifiedAt, rowCount, shardCount },
     },
     datasetId: asset.datasetId,
     isDeprecated: asset.deprecation !== null,

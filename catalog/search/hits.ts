@@ -1,6 +1,6 @@
 import { backingsOf } from "#catalog/alternatives";
-import { readProfile } from "#catalog/inventory";
-import { dashboardTitle } from "#catalog/model/asset.ts";
+import { readProfile, recentUsage } from "#catalog/inventory";
+import { dashboardTitle, idsOf, type UsageTotals } from "#catalog/model/asset.ts";
 import type { Deprecation } from "#catalog/model/fields/field.ts";
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
@@ -33,6 +33,7 @@ export interface Why {
 }
 
 export type Hit = ResultCard["summary"] & {
+  usage: UsageTotals | null;
   deprecation: Deprecation | null;
   /** The names of the versions and pass-through views that are folded into it. */
   alternatives: string[];
@@ -51,6 +52,8 @@ export function hitsOf(
   rows: Row[],
 ): Hit[] {
   const highlighter = new Highlighter(plan, clauses);
+  // The index hears only of large changes in use, and not when a log begins to cover a dataset.
+  const usage = recentUsage(catalog, idsOf(rows));
   return rows.flatMap(({ id, bestId, alternatives }) => {
     const card = reader.cardOf(id);
     if (!card) return [];
@@ -100,6 +103,7 @@ export function hitsOf(
     // A deprecation may name a table that has been restricted since it was indexed.
     const deprecation = card.isDeprecated ? readProfile(catalog, summary.id).deprecation : null;
     return Object.assign(summary, {
+      usage: usage.get(id) ?? null,
       deprecation,
       alternatives: others.map(({ summary }) => summary.name),
       why,

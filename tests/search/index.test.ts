@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
@@ -5,7 +6,15 @@ import { catchUp, openCatalog, startJobs } from "#catalog/background";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
-import { buildIndexAhead, search, searchJobs, servingIndex, updateSearchIndex } from "#catalog/search";
+import {
+  buildIndexAhead,
+  indexAhead,
+  search,
+  searchJobs,
+  servingIndex,
+  updateSearchIndex,
+} from "#catalog/search";
+import { readIndexAhead } from "#catalog/search/embedded/reader.ts";
 import { listIndexes } from "#catalog/search/embedded/tables.ts";
 import { acquireCrawlLock, closeCatalog, latestChange } from "#catalog/store";
 import { dataset, storeListing, table } from "#tests/support/catalog.ts";
@@ -100,6 +109,57 @@ describe("the embedded index", () => {
       ["shop.refunds"],
       [],
     ]);
+  });
+
+  test("keeps an edit that is made while its asset's batch waits for the lock", async () => {
+    const { catalog, find } = await searchableForTest([orders]);
+    await storeListing(catalog, [table("acme.shop.orders", { description: "Crawled" })]);
+    const editor = await beside(catalog);
+    editor.db.$client.exec("begin immediate");
+    const indexing = updateSearchIndex(catalog);
+    editor.db.$client.exec("rollback");
+    await editAsset(asSeenBy(editor, ADMINISTRATOR), "orders", { description: "Walrus" });
+    await indexing;
+    expect([await find("walrus"), await find("crawled")]).toEqual([["shop.orders"], []]);
+  });
+
+  test("loaded in slices, answers as when it is loaded at once", async () => {
+    const { catalog, crawl, ask } = await searchableForTest(many);
+    await crawl([...many, ...many.map(({ ref }) => table(`acme.more.${ref.table}`)), orders]);
+    const sliced = await beside(catalog);
+    expect(readIndexAhead(sliced)).toBe(true);
+    while (readIndexAhead(sliced));
+    for (const q of ["filler", "net total", "dataset:more"])
+      expect(await search(asSeenBy(sliced, ADMINISTRATOR), { q })).toEqual(await ask(q));
+  });
+
+  test("ends the merging of its segments, though edits keep adding more", async () => {
+    const { catalog } = await searchableForTest([]);
+    const columnsOf = (at) => Array.from({ length: 40 }, (_, n) => `w${at.toString(36)}x${n}_part`);
+    await storeListing(
+      catalog,
+      many.map(({ ref }, at) => table(`acme.bulk.${ref.table}`, { columns: columnsOf(at) })),
+    );
+    await indexAhead(catalog, new AbortController().signal);
+    let isMerging = true;
+    const merging = updateSearchIndex(catalog).then(() => (isMerging = false));
+    let edits = 0;
+    for (; isMerging && edits < 500; edits++) {
+      await editAsset(asSeenBy(catalog, ADMINISTRATOR), "filler_n1", { description: `Edit ${edits}` });
+      await sleep(0);
+    }
+    await merging;
+    expect(edits).toBeLessThan(500);
+  });
+
+  test("shows that a table is unread once a log covers it, though the table has not changed", async () => {
+    const { catalog, crawlLog } = await usageUnderTest();
+    const usageOf = async () =>
+      (await search(asSeenBy(catalog, ADMINISTRATOR), { q: "acme.mart.sales" })).results[0].usage;
+    await crawlLog([], { coverage: [] });
+    expect(await usageOf()).toBeNull();
+    await crawlLog([select("shop.orders")]);
+    expect(await usageOf()).toEqual({ reads: 0, readers: 0 });
   });
 
   test("gives tables their dataset's new description", async () => {

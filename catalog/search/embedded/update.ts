@@ -1,6 +1,9 @@
-import { type Catalog, latestChange, takeChanges } from "#catalog/store";
-import { write, writeInSteps } from "#db/write.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { assetIdsOf } from "#catalog/model/asset.ts";
+import { type Catalog, changesAfter, inSnapshot, latestChange, takeChanges } from "#catalog/store";
+import { write, writeInSteps, writeInTurn } from "#db/write.ts";
 import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
+import { type Entry, entriesOf } from "./entries.ts";
 import {
   createIndex,
   dropIndex,
@@ -50,12 +53,7 @@ function isIndexCurrent(catalog: Catalog): boolean {
 export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   const wasUnfinished = wantedIndex(catalog)?.ready === false;
   let batches = 0;
-  const step = () => {
-    indexNextBatch(catalog);
-    batches++;
-    return !isIndexCurrent(catalog);
-  };
-  if (!isIndexCurrent(catalog)) await writeInSteps(catalog.db, step, signal);
+  for (; !signal?.aborted && !isIndexCurrent(catalog); batches++) await indexNextBatch(catalog);
   if (batches < BATCHES_WORTH_MERGING && !wasUnfinished) return;
   for (const table of ["terms", "fragments"]) {
     // Only the first step takes in every segment, or each edit meanwhile would start the merge again.
@@ -72,13 +70,12 @@ export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal
 /** A few assets towards the first index, for a crawl that has time to spare. The index does not serve yet. */
 export async function buildIndexAhead(catalog: Catalog): Promise<void> {
   if (servingIndex(catalog) || indexBacklog(catalog) <= 0) return;
-  await write(catalog.db, () => indexNextBatch(catalog, { isAhead: true, forMs: 0 }));
+  await indexNextBatch(catalog, { isAhead: true, forMs: 0 });
 }
 
 /** The same without pause, beside a crawl. The crawl ends by indexing what is left or has changed again. */
 export async function indexAhead(catalog: Catalog, signal: AbortSignal): Promise<void> {
-  const step = () => indexNextBatch(catalog, { isAhead: true }) < latestChange(catalog);
-  await writeInSteps(catalog.db, step, signal);
+  while (!signal.aborted && indexBacklog(catalog) > 0) await indexNextBatch(catalog, { isAhead: true });
 }
 
 /** Every look-up visits every segment, so after a large update they are merged into one. False once they are. */
@@ -92,25 +89,43 @@ function mergeSegments(catalog: Catalog, table: string, pages: number): boolean 
   return (changes.get() ?? 0) - before >= 2;
 }
 
-/** Returns the position reached. */
-function indexNextBatch(
+async function indexNextBatch(
   catalog: Catalog,
   { isAhead = false, forMs = servingIndex(catalog) ? BATCH_MS : FIRST_BATCH_MS } = {},
-): number {
-  const index = wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog));
-  const writer = new IndexWriter(catalog, index);
-  const position = takeChanges(catalog, index.position, {
-    size: ASSETS_PER_READ,
-    forMs,
-    take: (_, assetIds) => writer.add(assetIds),
+): Promise<void> {
+  const { db } = catalog;
+  if (!wantedIndex(catalog))
+    await write(db, () => wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog)));
+  const entries: Entry[] = [];
+  const batch = inSnapshot(catalog, () => {
+    const index = wantedIndex(catalog);
+    if (!index) return undefined;
+    const take = (_: Catalog, ids: number[]) => entries.push(...entriesOf(catalog, index, ids));
+    return {
+      indexId: index.id,
+      until: takeChanges(catalog, index.position, { size: ASSETS_PER_READ, forMs, take }),
+    };
   });
-  writer.finish();
 
-  const ready = index.ready || (!isAhead && position >= latestChange(catalog));
-  saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
-  if (ready !== index.ready)
+  await writeInTurn(db, () => {
+    const index = wantedIndex(catalog);
+    if (!index || index.id !== batch?.indexId) return;
+    // An asset that has changed since it was read has moved on in the feed, and another process may have done some.
+    const due = changesAfter(catalog, index.position, entries.length).filter(
+      ({ position }) => position <= batch.until,
+    );
+    const ids = new Set(assetIdsOf(due));
+    const writer = new IndexWriter(catalog, index);
+    writer.add(entries.filter(({ asset }) => ids.has(asset.id)));
+    writer.finish();
+
+    const position = Math.max(index.position, batch.until);
+    const ready = index.ready || (!isAhead && position >= latestChange(catalog));
+    saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
+    if (ready === index.ready) return;
     for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
-  return position;
+  });
+  await nextTurn();
 }
 
 /** Indexes the latest changes after `since` ahead of their turn, so that an edit need not queue behind a crawl. */
@@ -121,7 +136,10 @@ export async function indexNewestChanges(catalog: Catalog, since: number): Promi
     if (!index) return;
     const from = Math.max(index.position, since, latestChange(catalog) - NEWEST_CHANGES);
     const writer = new IndexWriter(catalog, index);
-    const reached = takeChanges(catalog, from, { size: NEWEST_CHANGES, take: (_, ids) => writer.add(ids) });
+    const reached = takeChanges(catalog, from, {
+      size: NEWEST_CHANGES,
+      take: (_, ids) => writer.add(entriesOf(catalog, index, ids)),
+    });
     writer.finish();
     const position = from === index.position ? reached : undefined;
     saveIndex(catalog, index.id, { position, revision: index.revision + 1 });

@@ -1,11 +1,9 @@
-import { hash } from "node:crypto";
-import type { AssetProfile } from "#catalog/model/asset.ts";
 import { type Catalog, markChanged } from "#catalog/store";
-import { cardOf } from "../cards.ts";
-import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
-import { isProse, termsOf } from "../terms.ts";
+import type { SearchDocument } from "../documents.ts";
+import { isProse } from "../terms.ts";
 import { analyse, isNumber } from "../text/words.ts";
 import type { SearchField } from "../weights.ts";
+import { type Entry, tokensOf } from "./entries.ts";
 import { type SearchIndex, sqlFor } from "./tables.ts";
 
 interface StoredText {
@@ -20,8 +18,6 @@ type FullTextTable = (typeof FULL_TEXT_TABLES)[number];
 const REWRITES_KEPT = 20_000;
 
 const NO_TEXT: StoredText = { textHash: "", passageId: null };
-
-const digest = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
 
 /** The pilcrow is a token that no query holds, so a phrase cannot run from one text into the next. */
 const inOrder = (texts: string[]) => texts.map((text) => analyse(text).phrase).join(" ¶ ");
@@ -77,17 +73,17 @@ export class IndexWriter {
     this.statements = statementsFor(catalog, index.id);
   }
 
-  add(ids: number[]): void {
-    for (const { asset, dataset } of profilesWithDatasets(this.catalog, ids)) {
-      const document = documentOf(this.catalog, asset, dataset);
+  add(entries: Entry[]): void {
+    for (const entry of entries) {
+      const { asset, content, contextHash } = entry;
+      const document = content?.document;
       const stored = this.statements.stored.get(asset.id) ?? NO_TEXT;
-      const { textHash, passageId } = this.storeText(asset, document, stored);
+      const { textHash, passageId } = this.storeText(entry, stored);
       if (stored.passageId && stored.passageId !== passageId) this.leftPassages.add(stored.passageId);
 
-      if (document) this.statements.saveCard.run(asset.id, JSON.stringify(cardOf(document)));
+      if (content) this.statements.saveCard.run(asset.id, content.card);
       else this.statements.dropCard.run(asset.id);
 
-      const contextHash = digest(contextOf(dataset));
       this.statements.save.run(
         asset.id,
         this.index.revision + 1,
@@ -140,32 +136,24 @@ export class IndexWriter {
     return this.statements.group.get(json) ?? Number(this.statements.addGroup.run(json).lastInsertRowid);
   }
 
-  private storeText(
-    asset: AssetProfile,
-    document: SearchDocument | undefined,
-    stored: StoredText,
-  ): StoredText {
+  private storeText({ asset, content }: Entry, stored: StoredText): StoredText {
     const { terms, asset_phrases } = this.pending;
-    if (!document) {
+    if (!content) {
       if (stored.textHash) for (const rows of [terms, asset_phrases]) rows.set(asset.id, null);
       return NO_TEXT;
     }
-    const { columns, columnDescriptions, ...ownTexts } = document.texts;
-    const columnTexts = [...columns, ...columnDescriptions];
-    const columnsHash = digest(columnTexts);
-    const textHash = digest([asset.name, ownTexts, columnsHash]);
+    const { document, textHash, columnsHash, tokens } = content;
     if (textHash === stored.textHash) return stored;
 
-    let tokens = "";
-    for (const [term, code] of termsOf(document)) tokens += `${term}:${code} `;
-    terms.set(asset.id, tokens);
+    const { columns, columnDescriptions, ...ownTexts } = document.texts;
+    terms.set(asset.id, tokens ?? tokensOf(document));
     asset_phrases.set(asset.id, inOrder([asset.name, ...Object.values(ownTexts).flat()]));
     this.countTexts(ownTexts);
 
     let passageId = this.statements.passage.get(columnsHash);
     if (!passageId) {
       passageId = Number(this.statements.addPassage.run(columnsHash, columns.join("\n")).lastInsertRowid);
-      this.pending.column_phrases.set(passageId, inOrder(columnTexts));
+      this.pending.column_phrases.set(passageId, inOrder([...columns, ...columnDescriptions]));
       this.countTexts({ columns, columnDescriptions });
     }
     return { textHash, passageId };

@@ -1,7 +1,8 @@
 import { hash as digest } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { type Pattern, READ_ROUTES, type Reader } from "#catalog/model/job-pattern.ts";
-import { type Catalog, identifyName } from "#catalog/store";
+import type { TableRef } from "#catalog/model/names.ts";
+import type { Catalog } from "#catalog/store";
 import { keyedBy, params, preparedFor } from "#db/queries.ts";
 import { usageJoins, usagePatterns, usageQueries, usageReaders, usageReads } from "#db/schema/usage.ts";
 
@@ -41,7 +42,7 @@ export function storeReader({ db }: Catalog, reader: Reader, lastSeenAt: number)
 }
 
 /** Returns the id that this pattern already has, or else a new one. */
-export function storePattern(catalog: Catalog, pattern: Pattern): number {
+export function storePattern(catalog: Catalog, pattern: Pattern, idOf: (table: TableRef) => number): number {
   const run = statements(catalog.db);
   const { kind, outcome, query, reads, joins, target, incomplete } = pattern;
   const [through, strays] = [pattern.through, pattern.strays].map((names) =>
@@ -63,15 +64,15 @@ export function storePattern(catalog: Catalog, pattern: Pattern): number {
   if (known) return known.id;
 
   const queryId = query ? (run.findQuery.get(query)?.id ?? run.addQuery.run(query).lastInsertRowid) : null;
-  const targetId = target ? identifyName(catalog, target) : null;
+  const targetId = target ? idOf(target) : null;
   const row = { hash, kind, outcome, queryId, targetId, incomplete, through, strays };
   const patternId = Number(run.addPattern.run(row).lastInsertRowid);
   for (const read of reads) {
-    const nameId = identifyName(catalog, read.table);
+    const nameId = idOf(read.table);
     run.addRead.run({ ...read, patternId, nameId, route: READ_ROUTES.indexOf(read.route) });
   }
   for (const { left, right, keys } of joins) {
-    const [leftId, rightId] = [identifyName(catalog, left), identifyName(catalog, right)];
+    const [leftId, rightId] = [idOf(left), idOf(right)];
     run.addJoin.run({ patternId, nameId: leftId, otherNameId: rightId, keys });
     run.addJoin.run({ patternId, nameId: rightId, otherNameId: leftId, keys: keys.map(([a, b]) => [b, a]) });
   }

@@ -1,8 +1,9 @@
 import { hash as digest } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { KINDS_THAT_WRITE_NOTHING } from "#catalog/model/job-pattern.ts";
 import type { CoveredSpan } from "#catalog/model/jobs.ts";
-import { fullName } from "#catalog/model/names.ts";
-import { type Catalog, progressOf, storeDerivation } from "#catalog/store";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { type Catalog, identifyName, progressOf, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
 import { addCoverage, readLogCoverage, saveLogVersion } from "../coverage.ts";
 import type { JobStep } from "./job-plan.ts";
@@ -11,6 +12,7 @@ import { type Activity, storeDay } from "./store-day.ts";
 import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
 
 const PAGE = 5000;
+const NAMES_REMEMBERED = 10_000;
 
 export const timesLogStored = progressOf("usage: times stored", 0);
 
@@ -50,13 +52,19 @@ export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Che
     (seen) => keepReader.run(seen.id, storeReader(catalog, stage.readers.get(seen.id), seen.lastAt)),
   );
 
+  const nameIds = new LRUCache<string, number, TableRef>({
+    max: NAMES_REMEMBERED,
+    memoMethod: (_, __, { context: table }) => identifyName(catalog, table),
+  });
+  const idOfName = (table: TableRef) =>
+    nameIds.memo(`${table.project}\n${table.dataset}\n${table.table}`, { context: table });
   const keepPattern = stage.scratch.prepare("insert or replace into stored_patterns values (?, ?, ?)");
   await storeEach<StagedTimes>(PLANS, (seen) => {
     const steps = stepsWorthKeeping(stage.plans.get(seen.id).steps);
     // A script has one bill, which goes to the last table that it builds.
     const billed = steps.findLast(({ target }) => target) ?? steps[0];
     for (const step of steps) {
-      const patternId = storePattern(catalog, step);
+      const patternId = storePattern(catalog, step, idOfName);
       keepPattern.run(seen.id, patternId, Number(step === billed));
       if (step.outcome === "done") noteExistence(catalog, patternId, seen.firstAt);
       handToLineage(catalog, step, { ...seen, source, actor: stage.readers.get(seen.readerId).account });
