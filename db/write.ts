@@ -40,9 +40,19 @@ export async function ifWritable(writing: Promise<unknown>): Promise<void> {
   }
 }
 
+/** Under a steady stream of edits, long work still gets a turn this often. */
+const COURTESY_MS = 50;
+
+/** Two writers in batches would otherwise hand the lock to each other, past a `write` that waits for it. */
+async function makeWay(db: Database): Promise<void> {
+  const deadline = Date.now() + COURTESY_MS;
+  while (waitingSigns.get(db)?.isRaised() && Date.now() < deadline) await sleep(1);
+}
+
 /** Runs `change` as one transaction once no other process is writing, without blocking the event loop meanwhile. */
 async function transact<T>(db: Database, change: () => T, { isUrgent }: { isUrgent: boolean }): Promise<T> {
   const { $client: connection } = db;
+  if (!isUrgent) await makeWay(db);
   const deadline = Date.now() + PATIENCE_MS;
   try {
     for (;;) {
@@ -59,6 +69,7 @@ async function transact<T>(db: Database, change: () => T, { isUrgent }: { isUrge
       }
       if (isUrgent) waitingSigns.get(db)?.raise();
       await sleep(1);
+      if (!isUrgent) await makeWay(db);
     }
   } finally {
     if (isUrgent) waitingSigns.get(db)?.lower();
@@ -81,7 +92,7 @@ export const hasUncommitted = (db: Database): boolean =>
 
 const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
 
-const STEP_MS = 50;
+const STEP_MS = 30;
 const LOOK_EVERY_MS = 3;
 
 const LONG_STEP_MS = 400;

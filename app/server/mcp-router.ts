@@ -5,11 +5,13 @@ import { methodNotAllowed } from "./problems.ts";
 import { isLongToolCall } from "./workers/long-requests.ts";
 import type { WorkerPool } from "./workers/pool.ts";
 
-/** The SDK is loaded by the first request, so a portal that no assistant calls does not pay for it. */
+/** This takes a tenth of a second. A portal does it before it listens, and a worker for its first call. */
+export const loadMcp = () => import("../mcp/http.ts");
+
 export function mcpRouter(workers?: WorkerPool): Router {
   const answer = handler(async (request, response) => {
     if (workers && isLongToolCall(request.body)) return workers.forward(request, response);
-    const { answerOverHttp } = await import("../mcp/http.ts");
+    const { answerOverHttp } = await loadMcp();
     await answerOverHttp(request, response);
   });
   return Router()

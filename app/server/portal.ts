@@ -20,7 +20,7 @@ import {
   securityHeaders,
 } from "./guards.ts";
 import { HTTP_LIMITS } from "./limits.ts";
-import { mcpRouter } from "./mcp-router.ts";
+import { loadMcp, mcpRouter } from "./mcp-router.ts";
 import { createMetrics } from "./metrics.ts";
 import { namePages, observeRequests } from "./observe.ts";
 import { loadPages } from "./pages.ts";
@@ -94,6 +94,7 @@ export async function startPortal({ buildFolder, adminToken, workers, ...parts }
   const { host, basePath, publicUrl, signIn } = parts.server;
   const token = adminToken || newSecret();
   const pages = await loadPages(buildFolder, basePath);
+  await loadMcp();
   const createMethod = await loadSignInMethod(signIn, token);
 
   // The port may be chosen by the system, and cookies and links need it.

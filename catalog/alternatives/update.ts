@@ -43,7 +43,7 @@ const statements = preparedFor((db) => {
   };
 });
 
-const feed = feedConsumer("alternatives", { size: 200, forMs: 40, take: regroup });
+const feed = feedConsumer("alternatives", { size: 100, forMs: 30, take: regroup });
 
 /** Call after lineage has been traced and usage counted. */
 export const updateAlternatives = feed.catchUp;

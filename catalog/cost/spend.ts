@@ -7,7 +7,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { params } from "#db/queries.ts";
 import { spend } from "#db/schema/cost.ts";
-import { write } from "#db/write.ts";
+import { writeInBatches } from "#db/write.ts";
 
 const DAYS_KEPT = 90;
 const SPENDERS_SHOWN = 10;
@@ -31,9 +31,11 @@ export async function updateSpend(catalog: Catalog): Promise<void> {
     .insert(spend)
     .values(params("day", "account", "location", "bytes", "reservedBytes", "reservedSlotMs"))
     .prepare();
-  await write(db, () => {
-    db.delete(spend).run();
-    for (const row of rows) add.run(row);
+  const byDay = groupBy(rows.map((row) => [row.day, row]));
+  const stored = db.selectDistinct({ day: spend.day }).from(spend).all();
+  await writeInBatches(db, [...new Set([...byDay.keys(), ...stored.map(({ day }) => day)])], (day) => {
+    db.delete(spend).where(eq(spend.day, day)).run();
+    for (const row of byDay.get(day) ?? []) add.run(row);
   });
 }
 

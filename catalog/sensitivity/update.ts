@@ -20,7 +20,7 @@ import { savePropagationResult } from "./store.ts";
 
 const QUEUED_PER_STEP = 1_000;
 /** A worker's requests wait for the step under way. */
-const STEP_MS = { urgent: 15, backlog: 50 };
+const STEP_MS = { urgent: 15, backlog: 30 };
 
 /** Merely queueing more children than this would hold up an answer. */
 const HUB_USES = 200;

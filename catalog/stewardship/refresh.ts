@@ -12,7 +12,7 @@ const ASSETS_PER_STEP = 100;
 
 const feed = feedConsumer("stewardship", {
   size: ASSETS_PER_STEP,
-  forMs: 40,
+  forMs: 30,
   take: updateHoldings,
   onCaughtUp: recordCoverage,
 });

@@ -1,4 +1,6 @@
 import { eq, gt } from "drizzle-orm";
+import { idsOf } from "#catalog/model/asset.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { acquireLock, tryLock } from "#db/lock.ts";
 import { highest } from "#db/queries.ts";
@@ -88,6 +90,8 @@ export async function commitManyEdits(
   const { db } = catalog;
   const since = latestChange(catalog);
   const later = all.filter(canWait) as Edit[];
+  const atOnce = all.filter((edit) => !canWait(edit));
+  const byAsset = groupBy(later.map((edit) => [edit.assetId, edit]));
   const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
   try {
     await clearStage(catalog);
@@ -96,11 +100,10 @@ export async function commitManyEdits(
     );
     await write(db, () => {
       const revision = latestEdit(catalog);
-      const overtaken = new Set(
-        db.selectDistinct({ id: edits.assetId }).from(edits).where(gt(edits.id, seen)).values().flat(),
-      );
-      for (const edit of later) if (overtaken.has(edit.assetId)) requireUnchanged(catalog, edit, seen);
-      recordNow(all.filter((edit) => !canWait(edit)));
+      const overtaken = db.select({ id: edits.assetId }).from(edits).where(gt(edits.id, seen)).all();
+      for (const id of new Set(idsOf(overtaken)))
+        for (const edit of byAsset.get(id) ?? []) requireUnchanged(catalog, edit, seen);
+      recordNow(atOnce);
       catalog.followers.onEdits(catalog, revision);
       stagedCommit.save(catalog, { by, revision: latestEdit(catalog) });
     });

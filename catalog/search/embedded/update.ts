@@ -9,6 +9,7 @@ import {
   dropIndex,
   isIntact,
   listIndexes,
+  type SearchIndex,
   saveIndex,
   servingIndex,
   sqlFor,
@@ -96,33 +97,16 @@ async function indexNextBatch(
   const { db } = catalog;
   if (!wantedIndex(catalog))
     await write(db, () => wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog)));
-  const entries: Entry[] = [];
   const batch = inSnapshot(catalog, () => {
     const index = wantedIndex(catalog);
-    if (!index) return undefined;
-    const take = (_: Catalog, ids: number[]) => entries.push(...entriesOf(catalog, index, ids));
-    return {
-      indexId: index.id,
-      until: takeChanges(catalog, index.position, { size: ASSETS_PER_READ, forMs, take }),
-    };
+    return index && readBatch(catalog, index, index.position, { size: ASSETS_PER_READ, forMs });
   });
-
   await writeInTurn(db, () => {
     const index = wantedIndex(catalog);
     if (!index || index.id !== batch?.indexId) return;
-    // An asset that has changed since it was read has moved on in the feed, and another process may have done some.
-    const due = changesAfter(catalog, index.position, entries.length).filter(
-      ({ position }) => position <= batch.until,
-    );
-    const ids = new Set(assetIdsOf(due));
-    const writer = new IndexWriter(catalog, index);
-    writer.add(entries.filter(({ asset }) => ids.has(asset.id)));
-    writer.finish();
-
-    const position = Math.max(index.position, batch.until);
-    const ready = index.ready || (!isAhead && position >= latestChange(catalog));
-    saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
-    if (ready === index.ready) return;
+    const position = storeBatch(catalog, index, batch);
+    if (index.ready || isAhead || position < latestChange(catalog)) return;
+    saveIndex(catalog, index.id, { ready: true });
     for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
   });
   await nextTurn();
@@ -130,18 +114,44 @@ async function indexNextBatch(
 
 /** Indexes the latest changes after `since` ahead of their turn, so that an edit need not queue behind a crawl. */
 export async function indexNewestChanges(catalog: Catalog, since: number): Promise<void> {
-  if (since >= latestChange(catalog) || isIndexCurrent(catalog)) return;
+  const batch = inSnapshot(catalog, () => {
+    const index = since < latestChange(catalog) && !isIndexCurrent(catalog) && servingIndex(catalog);
+    if (!index) return undefined;
+    const from = Math.max(index.position, since, latestChange(catalog) - NEWEST_CHANGES);
+    return readBatch(catalog, index, from, { size: NEWEST_CHANGES });
+  });
+  if (!batch) return;
   await write(catalog.db, () => {
     const index = servingIndex(catalog);
-    if (!index) return;
-    const from = Math.max(index.position, since, latestChange(catalog) - NEWEST_CHANGES);
-    const writer = new IndexWriter(catalog, index);
-    const reached = takeChanges(catalog, from, {
-      size: NEWEST_CHANGES,
-      take: (_, ids) => writer.add(entriesOf(catalog, index, ids)),
-    });
-    writer.finish();
-    const position = from === index.position ? reached : undefined;
-    saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
+    if (index?.id === batch.indexId) storeBatch(catalog, index, batch);
   });
+}
+
+/** The entries of the changes after `from`. */
+function readBatch(
+  catalog: Catalog,
+  index: SearchIndex,
+  from: number,
+  amount: { size: number; forMs?: number },
+) {
+  const entries: Entry[] = [];
+  const take = (_: Catalog, ids: number[]) => entries.push(...entriesOf(catalog, index, ids));
+  return { indexId: index.id, entries, from, until: takeChanges(catalog, from, { ...amount, take }) };
+}
+
+/** Returns the index's position, which moves only if the batch leaves no gap. */
+function storeBatch(
+  catalog: Catalog,
+  index: SearchIndex,
+  { entries, from, until }: ReturnType<typeof readBatch>,
+): number {
+  // An asset that has changed since it was read has moved on in the feed, and another process may have done some.
+  const due = changesAfter(catalog, Math.max(from, index.position), entries.length);
+  const ids = new Set(assetIdsOf(due.filter(({ position }) => position <= until)));
+  const writer = new IndexWriter(catalog, index);
+  writer.add(entries.filter(({ asset }) => ids.has(asset.id)));
+  writer.finish();
+  const position = from <= index.position ? Math.max(index.position, until) : index.position;
+  saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
+  return position;
 }

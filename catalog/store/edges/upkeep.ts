@@ -15,7 +15,7 @@ import { reattachNames } from "./names.ts";
 import { markTargetChanged, removeDerivation } from "./store.ts";
 import { queueIfRedefined, queueViewsReading, saveTrace, type Trace } from "./traces.ts";
 
-const feed = feedConsumer("lineage", { size: 50, forMs: 50, take: followAssets });
+const feed = feedConsumer("lineage", { size: 5, forMs: 30, take: followAssets });
 
 /** When lineage was last brought up to date, and the oldest job edge that counted then. */
 const lastAging = progressOf<{ ranAt: number; jobsSince: number } | undefined>("lineage: aging", undefined);
