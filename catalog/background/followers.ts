@@ -17,14 +17,17 @@ import {
   openStore,
   wake,
 } from "#catalog/store";
+import { areDigestsBehind, refreshDigests } from "#catalog/usage";
 
 /** As many as an answer may wait for. */
 const FEW_DOWNSTREAM = 25;
 
-/** Does all that follows from the edits so far, and that has not been done yet. A step that fails holds up no other. */
+/** Does all that follows from the edits so far or from a new day, and that has not been done yet. A step that fails holds up no other. */
 export async function catchUp(catalog: Catalog): Promise<void> {
   // A crawl ends by doing these itself.
-  const ofCrawls = isCrawling(catalog) ? [] : [updateAlternatives, refreshStewardship, updateEmbeddedIndex];
+  const ofCrawls = isCrawling(catalog)
+    ? []
+    : [updateAlternatives, refreshStewardship, updateEmbeddedIndex, refreshDigests];
   const failures: unknown[] = [];
   for (const step of [finishStagedEdits, propagateEdits, ...ofCrawls])
     await step(catalog).catch((error) => failures.push(error));
@@ -34,7 +37,8 @@ export async function catchUp(catalog: Catalog): Promise<void> {
 export const isBehind = (catalog: Catalog): boolean =>
   hasStagedEdits(catalog) ||
   isPropagating(catalog) ||
-  ((areAlternativesBehind(catalog) || isIndexBehind(catalog)) && !isCrawling(catalog));
+  ((areAlternativesBehind(catalog) || isIndexBehind(catalog) || areDigestsBehind(catalog)) &&
+    !isCrawling(catalog));
 
 const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
   onEdits(catalog, revision) {

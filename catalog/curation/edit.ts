@@ -5,6 +5,7 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { type Changes, changesInput, hasAmendments } from "#catalog/model/changes.ts";
 import {
   type Authorship,
+  awaitRecordedImport,
   commitEdits,
   type Edit,
   recordEdit,
@@ -33,11 +34,12 @@ export async function editAsset(
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "viewer", "edit");
   const change = () => {
+    if (hasAmendments(changes)) awaitRecordedImport(catalog);
     const asset = resolveAsset(visible, name);
     changeAsset(visible, asset, changes, options);
     return { revision: revisionOf(catalog, asset.id) };
   };
-  return await commitEdits(catalog, change, { overwrites: !hasAmendments(changes) });
+  return await commitEdits(catalog, change, { overwrites: true });
 }
 
 /** Null lifts the deprecation. */

@@ -6,6 +6,7 @@ import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import {
+  type Catalog,
   commitEdits,
   commitManyEdits,
   type Edit,
@@ -119,23 +120,25 @@ function setDismissed(visible: VisibleCatalog, findings: Row[], dismissed: boole
 async function tagAsPersonal(visible: VisibleCatalog, findings: Row[]): Promise<void> {
   const catalog = wholeOf(visible);
   const by = { author: visible.caller.id, reason: "Suggested as personal data" };
-  let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
-  const tagging = ({ assetId, path: column }: Row) => {
-    // Findings come by asset. The tags that dbt gives a column must stay beside the new one.
-    if (read?.assetId !== assetId) read = { assetId, find: columnFinder(readColumns(catalog, assetId)) };
-    const tags = read.find(column)[0]?.tags ?? [];
-    return editOf(catalog, { assetId, column, field: "tags" }, [
-      ...tags,
-      catalog.settings.sensitivity.personalTag,
-    ]);
-  };
   if (findings.length <= MAX_IN_ONE_STEP) {
     return commitEdits(catalog, () => {
+      const tagging = personalTagger(catalog);
       for (const finding of findings) recordEdit(catalog, tagging(finding), by);
     });
   }
   const seen = latestEdit(catalog);
+  const tagging = personalTagger(catalog);
   const edits: Edit[] = [];
   await forEachPaced(findings, (finding) => edits.push(tagging(finding)));
   await commitManyEdits(catalog, edits, by, seen);
+}
+
+/** Findings come by asset, whose columns it reads once. The tags that dbt gives a column must stay beside the new one. */
+function personalTagger(catalog: Catalog): (finding: Row) => Edit {
+  let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
+  return ({ assetId, path: column }) => {
+    if (read?.assetId !== assetId) read = { assetId, find: columnFinder(readColumns(catalog, assetId)) };
+    const tags = [...(read.find(column)[0]?.tags ?? []), catalog.settings.sensitivity.personalTag];
+    return editOf(catalog, { assetId, column, field: "tags" }, tags);
+  };
 }

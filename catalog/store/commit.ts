@@ -22,7 +22,7 @@ class ImportUnrecorded extends Error {}
  * assets never waits for the backlog of a running crawl.
  *
  * An edit may rest on present values. So unless it only `overwrites` them, it is taken back while an import is
- * committed but not yet recorded, and made again afterwards.
+ * committed but not yet recorded, and `change` runs again afterwards.
  */
 export async function commitEdits<T>(
   catalog: Catalog,
@@ -32,7 +32,7 @@ export async function commitEdits<T>(
   const attempt = () => {
     const [position, revision] = [latestChange(catalog), latestEdit(catalog)];
     const result = change();
-    if (!overwrites && mayOvertakeImport(catalog, revision)) throw new ImportUnrecorded();
+    if (!overwrites && hasEditedStageable(catalog, revision)) awaitRecordedImport(catalog);
     catalog.followers.onEdits(catalog, revision);
     const changed = changesAfter(catalog, position, FEW_ASSETS + 1).map(({ assetId }) => assetId);
     if (changed.length <= FEW_ASSETS) catalog.followers.onFewChanged(catalog, changed);
@@ -52,9 +52,13 @@ export async function commitEdits<T>(
   }
 }
 
-const mayOvertakeImport = (catalog: Catalog, revision: number): boolean =>
-  stagedCommit.read(catalog) !== false &&
-  catalog.db.select({ field: edits.field }).from(edits).where(gt(edits.id, revision)).all().some(canWait);
+const hasEditedStageable = ({ db }: Catalog, revision: number): boolean =>
+  db.select({ field: edits.field }).from(edits).where(gt(edits.id, revision)).all().some(isStageable);
+
+/** Inside `commitEdits`, for a change that may find nothing to do only because it is too early. */
+export function awaitRecordedImport(catalog: Catalog): void {
+  if (stagedCommit.read(catalog)) throw new ImportUnrecorded();
+}
 
 const FEW_EDITS = 200;
 const EDITS_PER_GROUP = 50;
@@ -64,7 +68,9 @@ const STAGING_LOCK = "staging";
 const stagedCommit = progressOf<{ by: Authorship; revision: number } | false>("staged edits", false);
 
 /** Recording any other kind can be refused, so it cannot wait until after the commit. */
-const canWait = (edit: { field: string } | TermEdit) => "field" in edit && edit.field !== "deprecation";
+const isStageable = ({ field }: { field: string }) => field !== "deprecation";
+
+const canWait = (edit: Edit | TermEdit): edit is Edit => "field" in edit && isStageable(edit);
 
 /**
  * Records edits that were planned at revision `seen`, wholly or not at all. Many are first staged out of sight, then
@@ -77,6 +83,7 @@ export async function commitManyEdits(
   seen: number,
 ) {
   const recordNow = (now: (Edit | TermEdit)[]) => {
+    awaitRecordedImport(catalog);
     for (const edit of now) {
       if ("content" in edit) recordTermEdit(catalog, edit, by.author);
       else {
@@ -89,7 +96,7 @@ export async function commitManyEdits(
 
   const { db } = catalog;
   const since = latestChange(catalog);
-  const later = all.filter(canWait) as Edit[];
+  const later = all.filter(canWait);
   const atOnce = all.filter((edit) => !canWait(edit));
   const byAsset = groupBy(later.map((edit) => [edit.assetId, edit]));
   const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);

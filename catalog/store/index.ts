@@ -38,6 +38,7 @@ export {
 } from "./clock.ts";
 export {
   afterStoring,
+  awaitRecordedImport,
   commitEdits,
   commitManyEdits,
   finishStagedEdits,

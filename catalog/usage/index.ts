@@ -41,6 +41,7 @@ export {
 } from "./readers.ts";
 export { OF_ASSETS, withReads } from "./reads-sql.ts";
 export {
+  areDigestsBehind,
   MAIN_READER_DAYS,
   mainReaders,
   recentAudience,

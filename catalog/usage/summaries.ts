@@ -1,5 +1,6 @@
 // The facts about a table's reads that its pages and its search entry need. Working them out reads its whole log, so
 // they are stored for the tables whose log is long.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { eq, not } from "drizzle-orm";
 import { USAGE_PERIODS } from "#catalog/model/job-pattern.ts";
 import type { Catalog } from "#catalog/store";
@@ -72,19 +73,33 @@ export async function refreshSummaries(catalog: Catalog): Promise<void> {
     await write(db, () => upsert(db, usageSummaries, ["assetId"], { assetId, summary }));
   }
   await write(db, () => {
-    for (const table of [usageSummaries, usageDigests])
-      db.delete(table)
-        .where(not(inList(table.assetId, busy)))
-        .run();
+    db.delete(usageSummaries)
+      .where(not(inList(usageSummaries.assetId, busy)))
+      .run();
+    // Names may lead to other tables now, and tables have other columns.
+    db.delete(usageDigests).run();
   });
 }
 
-/** For the periods that the Usage tab offers, of the tables that have summaries. */
+/** The tables that have summaries, but no digest that is good today. */
+function lackingDigests(catalog: Catalog): number[] {
+  const since = daysAgo(catalog, USAGE_PERIODS[0]?.days ?? 0);
+  return catalog.db
+    .$prepare<[number, number], number>(`select asset_id from usage_summaries except
+      select asset_id from usage_digests where since = ? and log_version = ?`)
+    .pluck()
+    .all(since, timesLogStored.read(catalog));
+}
+
+export const areDigestsBehind = (catalog: Catalog): boolean => lackingDigests(catalog).length > 0;
+
+/** Works out those that are lacking, for the periods that the Usage tab offers. */
 export async function refreshDigests(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const logVersion = timesLogStored.read(catalog);
   const starts = USAGE_PERIODS.map(({ days }) => daysAgo(catalog, days));
-  for (const { assetId } of db.select({ assetId: usageSummaries.assetId }).from(usageSummaries).all()) {
+  for (const assetId of lackingDigests(catalog)) {
+    await nextTurn();
     const rows = digestsOf(catalog, assetId, starts).map((digest) => ({
       assetId,
       since: digest.since,

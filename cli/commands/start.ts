@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { wholeNumber } from "../options.ts";
 
@@ -15,8 +14,6 @@ export function register(program: Command): void {
     .action(async (_, command: Command) => {
       // Express reads this as it loads. The build would replace it where it is spelled out.
       Object.assign(process.env, { NODE_ENV: "production" });
-      // Where memory is plentiful, V8 would let the heap grow to four times what is in use.
-      setFlagsFromString("--heap-growing-percent=50");
       const { serve } = await import("../serve.ts");
       await serve(command.optsWithGlobals());
     });

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
-import { setFlagsFromString } from "node:v8";
 import type { SqlDialect } from "#catalog/model/systems.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { printableJson } from "#catalog/util/text.ts";
@@ -53,8 +52,6 @@ export async function run(file: string | undefined, options: SqlLineageOptions):
 
 /** Answers all the lines that have arrived in one write, so that another program can also converse with it. */
 async function answerLines(input: Readable, defaults: AnalysisOptions): Promise<void> {
-  // For a few thousand texts, inlining costs the optimising compiler more time than it saves.
-  setFlagsFromString("--no-turbo-inlining");
   let lineNumber = 0;
   const answer = (line: string): string => {
     lineNumber++;

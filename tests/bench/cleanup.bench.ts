@@ -29,7 +29,9 @@ function projectOf(assets) {
     for (const [name, rows] of Object.entries({ tables, datasets, jobs })) {
       appendFileSync(join(folder, `${name}.ndjson`), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
     }
-    writeFileSync(join(folder, "coverage.json"), JSON.stringify(coverage));
+    // The stories leave months without a job, which in a log of this size would look like a loss.
+    const spans = coverage.map((span) => ({ ...span, idle: true }));
+    writeFileSync(join(folder, "coverage.json"), JSON.stringify(spans));
     jobCount += jobs.length;
   }
   return { cwd, jobCount };
@@ -54,6 +56,7 @@ for (const size of sizes) {
     "filtered by name, ms": await page("cleanup?filter=n17"),
     "evidence page, ms": await page("assets/s0n40_t/cleanup"),
   };
+  if (rows[size].candidates === 0) throw new Error("The queue is empty, so its pages were not timed.");
   closeCatalog(catalog);
   await portal.stop();
 }

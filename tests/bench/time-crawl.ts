@@ -7,7 +7,8 @@ import { scratchFolder } from "#tests/support/scratch.ts";
 const usageHook = join(scratchFolder(), "usage.mjs");
 writeFileSync(
   usageHook,
-  'process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())));',
+  `import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())));`,
 );
 
 /** Times the whole command, from the start of its process to the end. */

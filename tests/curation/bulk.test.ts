@@ -5,6 +5,7 @@ import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { undoEdit } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { decideFindings, updatePropagation } from "#catalog/sensitivity";
 import { closeCatalog, commitManyEdits, hasStagedEdits, latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, person } from "./support.ts";
@@ -231,6 +232,36 @@ describe("many edits at once", () => {
     await shop.edit("visits", { addTags: ["daily"] });
     await importing;
     expect(shop.show("visits").tags.toSorted()).toEqual(["daily", "pii"]);
+  });
+
+  test("have an edit wait that adds what they take away", async () => {
+    const { id } = shop.show("visits");
+    await shop.edit("visits", { tags: ["daily"] });
+    const edits = [...editsOf(id), { assetId: id, column: "", field: "tags", value: ["pii"] }];
+    const importing = commitManyEdits(shop.catalog, edits, { author: "a" }, 1);
+    while (latestEdit(shop.catalog) === 1) await nextTurn();
+    await shop.edit("visits", { addTags: ["daily"] });
+    await importing;
+    expect(shop.show("visits").tags.toSorted()).toEqual(["daily", "pii"]);
+  });
+
+  test("have the tagging of personal data wait, and keep their tags", async () => {
+    await storeListing(shop.catalog, [
+      ...warehouse(),
+      table("acme.web.leads", { columns: [{ path: "email", type: "STRING" }] }),
+    ]);
+    await updatePropagation(shop.catalog);
+    const tagged = { assetId: shop.show("leads").id, column: "email", field: "tags", value: ["finance"] };
+    const importing = started([...editsOf(shop.show("visits").id), tagged]);
+    await untilCommitted();
+    const columns = [{ asset: "leads", column: "email" }];
+    await decideFindings(asSeenBy(shop.catalog, ADMINISTRATOR), {
+      kind: "personal",
+      decision: "accept",
+      columns,
+    });
+    await importing;
+    expect(shop.show("leads").columns[0].tags).toEqual(["finance", "pii"]);
   });
 
   test("have an undo wait, which then finds its edit overtaken", async () => {

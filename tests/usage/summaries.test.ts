@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
+import { catchUp } from "#catalog/background";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { USAGE_PERIODS } from "#catalog/model/job-pattern.ts";
 import { mainReaders, readAssetUsage, recentColumnReads } from "#catalog/usage";
@@ -46,6 +47,14 @@ test("a busy table's Usage tab reads no log, until the day ends", async () => {
   expect(tab(90).reads).toBe(540);
   catalog.now = () => NOW + DAY;
   expect(tab(90).reads).toBe(0);
+});
+
+test("a portal works it out again for a new day", async () => {
+  const { catalog, tab, run } = await busy();
+  catalog.now = () => NOW + DAY;
+  await catchUp(catalog);
+  run("delete from usage_activity");
+  expect(tab(90).reads).toBe(534);
 });
 
 test("it follows the next crawl", async () => {

@@ -1,6 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { assetIdsOf } from "#catalog/model/asset.ts";
-import { type Catalog, changesAfter, inSnapshot, latestChange, takeChanges } from "#catalog/store";
+import {
+  type Catalog,
+  changesAfter,
+  inSnapshot,
+  latestChange,
+  progressOf,
+  takeChanges,
+} from "#catalog/store";
 import { write, writeInSteps, writeInTurn } from "#db/write.ts";
 import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
 import { type Entry, entriesOf } from "./entries.ts";
@@ -19,12 +26,12 @@ import { IndexWriter } from "./writer.ts";
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;
-/** Nothing can be found, and so little is edited, until there is a first index. Long batches build it sooner. */
-const FIRST_BATCH_MS = 300;
 const ASSETS_PER_READ = 25;
-const BATCHES_WORTH_MERGING = 20;
+const CHANGES_WORTH_MERGING = 4_000;
 const PAGES_PER_MERGE = 50;
 const NEWEST_CHANGES = 100;
+
+const lastMerge = progressOf<{ id: string; position: number } | null>("search: last merge", null);
 
 const formatOf = ({ settings }: Catalog) =>
   JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, STANDING_WEIGHTS, settings.layers, settings.domains]);
@@ -52,10 +59,10 @@ function isIndexCurrent(catalog: Catalog): boolean {
  * Every batch starts from the stored position, so several processes can share the work.
  */
 export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
-  const wasUnfinished = wantedIndex(catalog)?.ready === false;
-  let batches = 0;
-  for (; !signal?.aborted && !isIndexCurrent(catalog); batches++) await indexNextBatch(catalog);
-  if (batches < BATCHES_WORTH_MERGING && !wasUnfinished) return;
+  while (!signal?.aborted && !isIndexCurrent(catalog)) await indexNextBatch(catalog);
+  const index = servingIndex(catalog);
+  const merged = lastMerge.read(catalog);
+  if (!index || (index.id === merged?.id && index.position - merged.position < CHANGES_WORTH_MERGING)) return;
   for (const table of ["terms", "fragments"]) {
     // Only the first step takes in every segment, or each edit meanwhile would start the merge again.
     let pages = -PAGES_PER_MERGE;
@@ -66,6 +73,8 @@ export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal
     };
     await writeInSteps(catalog.db, merge, signal);
   }
+  if (!signal?.aborted)
+    await write(catalog.db, () => lastMerge.save(catalog, { id: index.id, position: index.position }));
 }
 
 /** A few assets towards the first index, for a crawl that has time to spare. The index does not serve yet. */
@@ -90,10 +99,7 @@ function mergeSegments(catalog: Catalog, table: string, pages: number): boolean 
   return (changes.get() ?? 0) - before >= 2;
 }
 
-async function indexNextBatch(
-  catalog: Catalog,
-  { isAhead = false, forMs = servingIndex(catalog) ? BATCH_MS : FIRST_BATCH_MS } = {},
-): Promise<void> {
+async function indexNextBatch(catalog: Catalog, { isAhead = false, forMs = BATCH_MS } = {}): Promise<void> {
   const { db } = catalog;
   if (!wantedIndex(catalog))
     await write(db, () => wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog)));
@@ -145,11 +151,19 @@ function storeBatch(
   index: SearchIndex,
   { entries, from, until }: ReturnType<typeof readBatch>,
 ): number {
-  // An asset that has changed since it was read has moved on in the feed, and another process may have done some.
+  if (index.position >= until && entries.length > 0) return index.position;
+  // An asset that has changed since it was read has moved on in the feed, and is read again.
   const due = changesAfter(catalog, Math.max(from, index.position), entries.length);
   const ids = new Set(assetIdsOf(due.filter(({ position }) => position <= until)));
   const writer = new IndexWriter(catalog, index);
   writer.add(entries.filter(({ asset }) => ids.has(asset.id)));
+  writer.add(
+    entriesOf(
+      catalog,
+      index,
+      entries.flatMap(({ asset }) => (ids.has(asset.id) ? [] : asset.id)),
+    ),
+  );
   writer.finish();
   const position = from <= index.position ? Math.max(index.position, until) : index.position;
   saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
