@@ -148,7 +148,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       scheduler.enqueue({ source, trigger: "first-start" });
   }
   const following = { name: "following the rules", everyMs: 1_000, run: followRules };
-  const jobs = portalJobs(catalog, scheduler.sources, logger, () => workers.catchUp());
+  const jobs = portalJobs(catalog, scheduler.sources, logger, (task, sources) => workers.run(task, sources));
   const stopJobs = startJobs(catalog, [following, ...jobs], logger);
   try {
     logger.info({ version, url: portal.url, dataFolder: workspace.dataFolder }, "portal started");

@@ -4,7 +4,7 @@ import { pino } from "pino";
 import type { ServerSettings } from "#app/server/settings.ts";
 import { jobTaker } from "#app/server/workers/answer.ts";
 import type { FromWorker, ToWorker } from "#app/server/workers/channel.ts";
-import { catchUp, openCatalog } from "#catalog/background";
+import { LONG_TASKS, openCatalog } from "#catalog/background";
 import { explainSqlWith } from "#catalog/lineage";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
 import { closeCatalog } from "#catalog/store";
@@ -53,7 +53,8 @@ portal.on("message", async (message: ToWorker) => {
   if (message === "stop") {
     closeCatalog(catalog);
     process.exit();
-  } else if (message === "catch up") {
-    tell({ caughtUp: true, failure: await catchUp(catalog).then(() => undefined, messageOf) });
+  } else if ("task" in message) {
+    const { task, sources } = message;
+    tell({ done: task, failure: await LONG_TASKS[task](catalog, sources).then(() => undefined, messageOf) });
   } else take(message);
 });

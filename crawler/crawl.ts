@@ -1,4 +1,4 @@
-import { afterAllSources } from "#catalog/background";
+import { afterAllSources, fitSteps } from "#catalog/background";
 import type { Operator } from "#catalog/model/jobs.ts";
 import { heldRun, lossWithout, reportingSources, retireSource } from "#catalog/sources";
 import {
@@ -13,11 +13,9 @@ import {
 import { expectedProjects, expectLogs } from "#catalog/usage";
 import { messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
-import { allowLongSteps } from "#db/write.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
-import { derive } from "./derive.ts";
-import { ALL_CHORES, fitSteps, withHelper } from "./helper.ts";
+import { CHORES, derive, type WithHelper } from "./derive.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
@@ -36,6 +34,7 @@ interface CrawlOptions extends RunListener {
   judgesAnew?: boolean;
   signal: AbortSignal;
   onWait?(): void;
+  withHelper?: WithHelper;
 }
 
 export async function crawl(
@@ -44,8 +43,8 @@ export async function crawl(
   options: CrawlOptions,
 ): Promise<CrawlRun[]> {
   const endTurn = await acquireCrawlLock(catalog, options);
+  const resetSteps = fitSteps(catalog);
   try {
-    fitSteps(catalog);
     // Read after the wait, or a source that was added meanwhile would look as if it had been removed.
     const given = withAddedSources(catalog, configured);
     const sources = sourcesOf(catalog, given);
@@ -70,7 +69,7 @@ export async function crawl(
     await afterAllSources(catalog, sources, signal);
     return runs;
   } finally {
-    allowLongSteps(catalog.db, false);
+    resetSteps();
     endTurn();
   }
 }
@@ -118,6 +117,7 @@ async function crawlSource(
   options: CrawlOptions,
   isLast = true,
 ) {
+  const { signal, withHelper = (_, __, ___, work) => work() } = options;
   const fullSweep = options.fullSweep || isSweepDue(catalog, configured);
   const run = await startRun(catalog, { source: configured.name, trigger: options.trigger, fullSweep });
   const log = new RunLog(catalog, run, options);
@@ -142,13 +142,13 @@ async function crawlSource(
     const knownVersion = jobLog && (await expectLogs(catalog, configured.name, expected));
     await readInventory(catalog, source, log, options);
     if (jobLog)
-      await withHelper(catalog, log, ALL_CHORES, () =>
+      await withHelper(catalog, log, CHORES, () =>
         readJobLog(catalog, jobLog, log, { ...options, knownVersion }),
       );
   });
   // Also after a failure, so that whatever was stored can be found.
   const isForced = options.fullSweep === true || options.judgesAnew === true;
-  await attempt(() => derive(catalog, log, { signal: options.signal, sources: all, isLast, isForced }));
+  await attempt(() => derive(catalog, log, { signal, withHelper, sources: all, isLast, isForced }));
 
   await log.end(options.signal.aborted ? "interrupted" : wasRead ? undefined : "failed");
   return run;

@@ -3,7 +3,6 @@ import type { CoverageOf } from "#catalog/declared";
 import type { Catalog } from "#catalog/store";
 import type { ConfiguredSource } from "./configured-source.ts";
 import { traceDeclared } from "./declared/trace-declared.ts";
-import { withHelper } from "./helper.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
@@ -20,7 +19,24 @@ const coverageIn =
     return source && ((ref) => source.covers(ref));
   };
 
+/**
+ * Each follows the change feed, so it can be done early: whatever changes afterwards is done again. Indexing needs the
+ * write lock least, and so comes last, when the crawl needs it to store the job log.
+ */
+export const CHORES = ["lineage", "propagation", "alternatives", "stewardship", "index"] as const;
+
+export type Chore = (typeof CHORES)[number];
+
+/** Runs `work`, while another thread gets as far with the chores as it can. */
+export type WithHelper = (
+  catalog: Catalog,
+  log: Pick<RunLog, "addProblem">,
+  chores: readonly Chore[],
+  work: () => Promise<void>,
+) => Promise<void>;
+
 interface Turn {
+  withHelper: WithHelper;
   signal: AbortSignal;
   sources: ConfiguredSource[];
   isLast: boolean;
@@ -28,7 +44,8 @@ interface Turn {
 }
 
 /** Brings lineage up to date and, after a crawl's last source, all else that is worked out from the stored facts. */
-export async function derive(catalog: Catalog, log: RunLog, { signal, sources, isLast, isForced }: Turn) {
+export async function derive(catalog: Catalog, log: RunLog, turn: Turn) {
+  const { signal, sources, isLast, isForced, withHelper } = turn;
   const crawl = {
     signal,
     log,

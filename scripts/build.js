@@ -31,7 +31,7 @@ async function buildCommandLine() {
     entryPoints: {
       main: "cli/main.ts",
       worker: "cli/worker.ts",
-      "helper-thread": "crawler/helper-thread.ts",
+      "crawl-helper-thread": "cli/crawl-helper-thread.ts",
       "model-process": "catalog/search/meaning/model-process.ts",
       ...(existsSync(pages) && { pages }),
     },

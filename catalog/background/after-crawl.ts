@@ -10,11 +10,12 @@ import { evaluateHealth, reviewReports, type WatchedSource } from "#catalog/heal
 import type { Problem } from "#catalog/model/crawl.ts";
 import { announceCrawlChanges } from "#catalog/notifications";
 import { refreshDefinitionLineage } from "#catalog/onboarding";
-import { updateSearchIndex } from "#catalog/search";
+import { servingIndex, updateSearchIndex } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
 import { refreshStewardshipUsage } from "#catalog/stewardship";
 import { type Catalog, latestChange } from "#catalog/store";
 import { refreshDigests, refreshSummaries, refreshUsage, updateDashboards } from "#catalog/usage";
+import { allowLongSteps } from "#db/write.ts";
 import { FRESHNESS_FACTS, wholeCatalogWork } from "./inputs.ts";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
 
@@ -40,6 +41,12 @@ type Step = (catalog: Catalog, signal: AbortSignal) => Promise<unknown>;
  */
 async function inOrder(catalog: Catalog, signal: AbortSignal, steps: Step[]): Promise<void> {
   for (const step of steps) if (!signal.aborted) await step(catalog, signal);
+}
+
+/** Nothing can be found, and so little is edited, until there is a first index. Returns the way back. */
+export function fitSteps(catalog: Catalog): () => void {
+  allowLongSteps(catalog.db, !servingIndex(catalog));
+  return () => allowLongSteps(catalog.db, false);
 }
 
 const judging = wholeCatalogWork("judged inputs");

@@ -12,10 +12,7 @@ import { checkTests } from "./checks/tests.ts";
 import { checkVolume } from "./checks/volume.ts";
 import { pruneHealth } from "./prune.ts";
 
-/**
- * Re-evaluates what pipeline events and the passing of time can change. It works in short slices, so the portal may run
- * it.
- */
+/** Re-evaluates what pipeline events and the passing of time can change. It works in short slices. */
 export async function reviewReports(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   await reconcile(catalog, "crawls", checkCrawls(catalog, sources));
   await reconcile(catalog, "tests", await checkTests(catalog));

@@ -6,6 +6,7 @@ import { messageOf } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
+import { withHelper } from "../crawl-helper.ts";
 import { describeProblems, describeRun, progressPrinter } from "../crawl-report.ts";
 import { EXIT, type GlobalOptions, wholeNumber } from "../options.ts";
 import { printable, printResult } from "../output.ts";
@@ -56,6 +57,7 @@ async function run(only: string[], options: Options): Promise<void> {
         confirmedMissing: options.confirmMissing ? Number.POSITIVE_INFINITY : options.confirmUpTo,
         signal,
         redact,
+        withHelper,
         onProgress: progressPrinter(),
         onWait: () => console.error("Waiting for another crawl to end…"),
       });

@@ -74,8 +74,9 @@ for (const size of SIZES) {
     await propagateEdits(catalog);
   }
   rows.push(await measure(size, "first crawl", () => updatePropagation(catalog)));
+  const changed = Array.from({ length: Math.ceil(size / 101) }, (_, at) => idOf(at * 101));
   await write(catalog.db, () => {
-    for (let index = 0; index < size; index += 101) markChanged(catalog, idOf(index));
+    for (const id of changed) markChanged(catalog, id);
   });
   rows.push(await measure(size, "crawl that changed 1%", () => updatePropagation(catalog)));
   rows.push(await measure(size, "edit at the head of a chain", () => edit(size - CHAIN)));

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { answerWithProblem } from "#app/server/problems.ts";
 import { connectionOver } from "#app/server/workers/channel.ts";
 import { WorkerPool } from "#app/server/workers/pool.ts";
+import { runEvent } from "#tests/health/support.ts";
 import {
   ADMIN_TOKEN,
   projectWithExport,
@@ -129,4 +130,14 @@ describe("a portal on a table with many views", () => {
     expect(code).toBe(0);
     expect(stdout + stderr).not.toMatch(/"level":"(warn|error)"/);
   });
+});
+
+test("a large catalog's alerts are raised, though a worker reviews them", async () => {
+  const tables = Array.from({ length: 5_000 }, (_, at) => tableResource(`acme.shop.table_${at}_`));
+  const portal = await startHelios({ cwd: projectWithExport({ tables }) });
+  onTestFinished(() => portal.stop());
+  const body = runEvent("FAIL", { at: Date.now(), outputs: ["acme.shop.table_7_"] });
+  expect((await portal.api("lineage", { method: "POST", body })).status).toBeLessThan(300);
+  const alert = await waitFor(async () => (await portal.api("alerts")).body.items[0], "the alert");
+  expect(JSON.stringify(alert)).toContain("acme.shop.table_7_");
 });

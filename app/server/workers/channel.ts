@@ -1,6 +1,8 @@
 // What passes between the portal and its worker threads.
 import { Duplex } from "node:stream";
 import type { MessagePort } from "node:worker_threads";
+import type { LongTask } from "#catalog/background";
+import type { WatchedSource } from "#catalog/health";
 import type { Caller } from "#catalog/model/caller.ts";
 import type { ScheduledSource } from "#catalog/sources";
 
@@ -15,10 +17,10 @@ export interface Job {
   abandoned: Int32Array;
 }
 
-export type ToWorker = Job | "catch up" | "stop";
+export type ToWorker = Job | { task: LongTask; sources: WatchedSource[] } | "stop";
 
 export type FromWorker =
-  { caughtUp: true; failure?: string } | { level: string; details: object; message: string };
+  { done: LongTask; failure?: string } | { level: string; details: object; message: string };
 
 /** One end of a connection between threads. A chunk is acknowledged once it is wanted, so no side runs ahead. */
 export function connectionOver(port: MessagePort): Duplex {

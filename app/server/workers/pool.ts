@@ -7,6 +7,8 @@ import { MessageChannel, type Worker } from "node:worker_threads";
 import type { Request, Response } from "express";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
+import type { LongTask } from "#catalog/background";
+import type { WatchedSource } from "#catalog/health";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { connectionOver, type FromWorker, type Job, type ToWorker } from "./channel.ts";
@@ -58,8 +60,8 @@ export class WorkerPool {
     await pipeline(answer, response).catch(() => {});
   }
 
-  /** Has a worker do what follows from the edits so far. It does so in short steps, between its requests. */
-  async catchUp(): Promise<void> {
+  /** Has a worker do background work. It does so in short steps, between its requests. */
+  async run(task: LongTask, sources: WatchedSource[]): Promise<void> {
     if (this.isClosed) return;
     const thread = [...this.threads].at(-1) ?? this.start();
     const release = this.hold(thread);
@@ -69,12 +71,13 @@ export class WorkerPool {
         worker.off("message", onMessage).off("exit", onExit);
         resolve(failure);
       };
-      const onMessage = (message: FromWorker) => "caughtUp" in message && end(message.failure);
+      const onMessage = (message: FromWorker) =>
+        "done" in message && message.done === task && end(message.failure);
       const onExit = () => end();
       worker
         .on("message", onMessage)
         .on("exit", onExit)
-        .postMessage("catch up" satisfies ToWorker);
+        .postMessage({ task, sources } satisfies ToWorker);
     });
     release();
     if (failure) throw new Error(failure);

@@ -1,15 +1,12 @@
 // The entry point of the process that runs the model. It answers each request in turn.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { messageOf } from "#catalog/util/errors.ts";
 import { TOKENIZER_FILE, WEIGHTS_FILE } from "./model-files.ts";
 import { DIMENSIONS, type Embedding, type Reply, type Request, SCALE } from "./protocol.ts";
 
-// Left to itself, V8 spends 150 MB optimising parts of the runtime that run only while the model loads.
-setFlagsFromString("--wasm-tiering-budget=200000000");
 env.wasm.numThreads = 1;
 
 /**

@@ -3,7 +3,8 @@ import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { indexBacklog, search, servingIndex, updateSearchIndex } from "#catalog/search";
 import { assetByName, closeCatalog, derivedEdgesOf } from "#catalog/store";
-import { ALL_CHORES, withHelper } from "#crawler/helper.ts";
+import { withHelper } from "#cli/crawl-helper.ts";
+import { CHORES } from "#crawler/derive.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { waitFor } from "#tests/support/helios.ts";
 
@@ -26,7 +27,7 @@ async function large() {
 
 test("a crawl's helper traces, propagates and indexes, and leaves it to the crawl to open the index", async () => {
   const catalog = await large();
-  await withHelper(catalog, log, ALL_CHORES, () => waitFor(() => indexBacklog(catalog) === 0));
+  await withHelper(catalog, log, CHORES, () => waitFor(() => indexBacklog(catalog) === 0));
   const view = assetByName(catalog, "bigquery", "acme.shop.totals");
   expect(derivedEdgesOf(catalog, [view.id], "up")).toHaveLength(1);
   expect(servingIndex(catalog)).toBeUndefined();
@@ -38,7 +39,7 @@ test("a crawl's helper traces, propagates and indexes, and leaves it to the craw
 
 test("it stops when the crawl's own work fails", async () => {
   const catalog = await large();
-  const failing = withHelper(catalog, log, ALL_CHORES, () => Promise.reject(new Error("No log.")));
+  const failing = withHelper(catalog, log, CHORES, () => Promise.reject(new Error("No log.")));
   await expect(failing).rejects.toThrow("No log.");
   expect(indexBacklog(catalog)).toBeGreaterThan(0);
 });

@@ -1,13 +1,13 @@
 // The entry of a crawl's second thread.
 import { parentPort, workerData } from "node:worker_threads";
 import { updateAlternatives } from "#catalog/alternatives";
-import { openCatalog } from "#catalog/background";
+import { fitSteps, openCatalog } from "#catalog/background";
 import { indexAhead } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
 import { refreshStewardship } from "#catalog/stewardship";
 import { closeCatalog } from "#catalog/store";
-import { fitSteps, type HelperData } from "./helper.ts";
-import { traceDefinitions } from "./lineage/trace-lineage.ts";
+import { traceDefinitions } from "#crawler/lineage/trace-lineage.ts";
+import type { HelperData } from "./crawl-helper.ts";
 
 const CHORES = {
   lineage: traceDefinitions,
