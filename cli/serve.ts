@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
@@ -184,9 +185,14 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   }
 }
 
+/** Ample for the largest import. With 2 GiB or more, V8 lets a heap grow to four times what is in use. */
+const WORKER_HEAP_MB = 2_000;
+
 function startWorker(catalog: Catalog, server: ServerSettings): Worker {
+  const ownLimitMb = getHeapStatistics().heap_size_limit / 2 ** 20;
+  const resourceLimits = { maxOldGenerationSizeMb: Math.min(ownLimitMb, WORKER_HEAP_MB) };
   const workerData: WorkerData = { ...openingOf(catalog), server };
-  return new Worker(packageFile("build/cli/worker.js"), { workerData });
+  return new Worker(packageFile("build/cli/worker.js"), { workerData, resourceLimits });
 }
 
 function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): DemoSession {

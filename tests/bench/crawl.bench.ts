@@ -20,7 +20,10 @@ async function crawlLive(tables, settings, times) {
   try {
     while (runs.length < times) {
       fake.reset();
-      runs.push({ ...(await timeCrawl(cwd)), gets: fake.callsTo("tables.get").length });
+      const run = await timeCrawl(cwd);
+      const gets = fake.callsTo("tables.get");
+      const readingSeconds = gets.length > 0 ? (gets.at(-1).at - gets[0].at) / 1000 : 0;
+      runs.push({ ...run, gets: gets.length, readingSeconds });
     }
   } finally {
     await fake.stop();
@@ -56,6 +59,10 @@ const atLeast = (value, goal) => ({ measured: rounded(value), goal: `≥ ${goal}
 const atMost = (value, goal) => ({ measured: rounded(value), goal: `≤ ${goal}`, met: value <= goal });
 console.table({
   "first crawl, % of the rate limit": atLeast((100 * first.perSecond) / RATE_LIMIT, 90),
+  "while it reads tables, % of the limit": atLeast(
+    (100 * first.tables) / first.readingSeconds / RATE_LIMIT,
+    90,
+  ),
   "first crawl, × one request at a time": atLeast(first.perSecond / serial.perSecond, 8),
   "unchanged re-crawl, % of tables.get calls": atMost((100 * again.gets) / first.gets, 5),
   "100,000 tables, peak MB": atMost(large.megabytes, 500),

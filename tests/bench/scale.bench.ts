@@ -33,6 +33,7 @@ async function prepare(size) {
 const times = {};
 const afterEdits = {};
 const totals = {};
+const refused = new Set();
 const note = (label, size, value, table = times) => {
   table[label] = { ...table[label], [size]: value };
 };
@@ -73,6 +74,7 @@ for (const size of sizes) {
       { clock },
     );
     if (status < 400) note(request.label, size, ms);
+    else refused.add(request.label);
   }
   const { peak } = memoryOf(portal.pid);
   await portal.stop();
@@ -111,4 +113,5 @@ printSlowestFirst(
   times,
 );
 printSlowestFirst("The first visit after an edit, divided by a warm one.", afterEdits);
+console.log(`Left out at some size: ${[...refused].join(", ")}`);
 console.table(totals);

@@ -7,7 +7,14 @@ import { toCsv } from "#catalog/util/csv.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
-import { cacheFile, companySettings, crawledCompany, realSettings, writeCompanyTables } from "./company.ts";
+import {
+  cacheFile,
+  companySettings,
+  crawledCompany,
+  memoryOf,
+  realSettings,
+  writeCompanyTables,
+} from "./company.ts";
 import { writeProject } from "./generated-dbt.ts";
 import { HUB } from "./hub.ts";
 import { furnish, requestsFor, senderTo, subjectsIn } from "./requests.ts";
@@ -110,6 +117,7 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
     console.log(`${title}: an asset's page takes ${usual.page} ms, and an edit ${usual.edit} ms.`);
     console.log(`${late} of ${rows.length} delay others by over five pages. The longest delays, in pages:`);
     console.table(Object.fromEntries(rows.sort((a, b) => worst(b) - worst(a)).slice(0, SHOWN)));
+    console.log(`The portal and its workers peaked at ${memoryOf(portal.pid).peak} MB.`);
   } finally {
     await portal.stop();
   }

@@ -137,10 +137,10 @@ describe("edges follow the present", () => {
 });
 
 test("tracing resumes wherever it was stopped", async () => {
-  const chain = Array.from({ length: 600 }, (_, n) => view(`v${n + 1}x`, `select id from d.v${n}x`));
+  const chain = Array.from({ length: 1_600 }, (_, n) => view(`v${n + 1}x`, `select id from d.v${n}x`));
   const catalog = await emptyCatalog();
   await storeListing(catalog, [base("v0x"), ...chain]);
-  expect(Object.values(gaps(catalog))).toEqual(Array(600).fill("untraced"));
+  expect(Object.values(gaps(catalog))).toEqual(Array(1_600).fill("untraced"));
 
   let stops = 0;
   for (let allowed = 1; viewsWithIncompleteParents(catalog).size > 0; allowed++, stops++) {
@@ -152,7 +152,7 @@ test("tracing resumes wherever it was stopped", async () => {
     });
   }
   expect(stops).toBeGreaterThan(2);
-  expect(dependencies(catalog)).toHaveLength(600);
+  expect(dependencies(catalog)).toHaveLength(1_600);
 });
 
 test("views whose parents may be incomplete are known, and keep the parents that they show", async () => {

@@ -17,7 +17,7 @@ import {
   sessionInput,
 } from "#catalog/cleanup";
 import { listConventionFindings, waiveFinding } from "#catalog/conventions";
-import { editAsset, postAnnouncement, suggestEdit } from "#catalog/curation";
+import { addDomain, editAsset, postAnnouncement, suggestEdit } from "#catalog/curation";
 import { addTerm, editTerm } from "#catalog/glossary";
 import { receiveEvent } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -36,6 +36,7 @@ import { addSource, uploadArtifact } from "#catalog/sources";
 import { closeCatalog } from "#catalog/store";
 import { DAY, MINUTE } from "#catalog/util/time.ts";
 import { previewWriteBack, writeBack } from "#catalog/write-back";
+import { applyRules } from "#cli/apply-rules.ts";
 import { loadConfig } from "#cli/config.ts";
 import { sourceControls } from "#cli/source-controls.ts";
 import { crawl } from "#crawler/crawl.ts";
@@ -85,6 +86,7 @@ export async function fillAndBackUp(file) {
   const crawlAll = () =>
     crawl(catalog, scheduler.sources, { only: [], trigger: "command", redact: config.redact, signal });
 
+  await applyRules(catalog, config, { ...workspace, need: "some sources" });
   await crawlAll();
   catalog.now = () => NOW;
   const secrets = await grantAccess(catalog);
@@ -121,6 +123,11 @@ async function grantAccess(catalog) {
   await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { team: "people", email: BO });
   await mapServiceAccount(asSeenBy(catalog, ADMINISTRATOR), { email: "etl@example.com", team: "people" });
   await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "hr", teams: ["people"] });
+  await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), {
+    pattern: "payroll",
+    teams: ["people"],
+    upcoming: true,
+  });
   const { token } = await createToken(
     asSeenBy(catalog, ADMINISTRATOR),
     newToken.parse({ name: "ci", role: "steward" }),
@@ -163,6 +170,7 @@ async function curate(catalog, ana) {
     links: [ORDERS],
   });
   await editTerm(asSeenBy(catalog, ana), term.id, { definition: "Money in, less refunds." });
+  await addDomain(asSeenBy(catalog, ana), { name: "Retail", description: "The tills.", datasets: ["shop"] });
   await postAnnouncement(asSeenBy(catalog, ana), { title: "Stocktaking on Friday" });
   await decideFindings(asSeenBy(catalog, ana), {
     kind: "personal",

@@ -11,7 +11,7 @@ import {
   matchAssets,
   sessionsUnder,
 } from "#catalog/access";
-import { listTeamsInFull } from "#catalog/administration";
+import { listRestrictions, listTeamsInFull } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
 import {
   caseOf,
@@ -27,7 +27,7 @@ import { listConventionFindings } from "#catalog/conventions";
 import { editAsset, listAnnouncements, listEdits, listSuggestions, undoEdit } from "#catalog/curation";
 import { listTermEdits, readTerm } from "#catalog/glossary";
 import { listPipelines, readQuality } from "#catalog/health";
-import { readHistory } from "#catalog/inventory";
+import { readDomain, readHistory } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { listFollowed, readInbox } from "#catalog/notifications";
@@ -36,7 +36,7 @@ import { describeAssetInFull } from "#catalog/presenters";
 import { listUnansweredSearches, search, updateSearchIndex } from "#catalog/search";
 import { listFindings as listSensitive } from "#catalog/sensitivity";
 import { exportSources, listRuns, uploadFolderOf } from "#catalog/sources";
-import { closeCatalog } from "#catalog/store";
+import { closeCatalog, storedRules } from "#catalog/store";
 import { readAssetUsage } from "#catalog/usage";
 import { listWrites } from "#catalog/write-back";
 import { unpack } from "#db/backup/archive.ts";
@@ -169,6 +169,14 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     ]);
     expect(latestCall(catalog, 1)).toMatchObject({ event: "changed", status: "waiting" });
   });
+
+  if (release !== "0.1.0")
+    test("has its domains, its rules and a restriction that waits for its dataset", () => {
+      expect(show(ORDERS).domain).toMatchObject({ name: "Retail" });
+      expect(admin(readDomain, "retail").description).toBe("The tills.");
+      mentions(storedRules(catalog.db), "staging-core-marts", "warehouse");
+      mentions(admin(listRestrictions), "payroll", '"upcoming":true');
+    });
 
   test("can be searched and edited", async () => {
     mentions(await admin(listUnansweredSearches), "unicorns");
