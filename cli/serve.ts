@@ -1,6 +1,4 @@
 import { once } from "node:events";
-import { getHeapStatistics } from "node:v8";
-import { Worker } from "node:worker_threads";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
 import { type ServerSettings, serverSettings } from "#app/server/settings.ts";
@@ -37,6 +35,7 @@ import { parseOptions } from "./parse-options.ts";
 import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { requireSafeStorage } from "./storage.ts";
+import { startThread } from "./threads.ts";
 import type { WorkerData } from "./worker.ts";
 import { ownConfigFile } from "./workspace.ts";
 
@@ -88,7 +87,10 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   const ending = AbortSignal.any([stopping, leaving.signal]);
   const adminToken = handover?.adminToken ?? process.env.HELIOS_ADMIN_TOKEN;
 
-  const workers = new WorkerPool(() => startWorker(catalog, server), logger);
+  const workers = new WorkerPool(
+    () => startThread("worker", { ...openingOf(catalog), server } satisfies WorkerData),
+    logger,
+  );
   const portal = await startPortal({
     catalog,
     workers,
@@ -183,16 +185,6 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     closeCatalog(catalog);
     logger.info("portal stopped");
   }
-}
-
-/** Ample for the largest import. With 2 GiB or more, V8 lets a heap grow to four times what is in use. */
-const WORKER_HEAP_MB = 2_000;
-
-function startWorker(catalog: Catalog, server: ServerSettings): Worker {
-  const ownLimitMb = getHeapStatistics().heap_size_limit / 2 ** 20;
-  const resourceLimits = { maxOldGenerationSizeMb: Math.min(ownLimitMb, WORKER_HEAP_MB) };
-  const workerData: WorkerData = { ...openingOf(catalog), server };
-  return new Worker(packageFile("build/cli/worker.js"), { workerData, resourceLimits });
 }
 
 function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): DemoSession {

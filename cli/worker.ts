@@ -12,6 +12,7 @@ import { messageOf } from "#catalog/util/errors.ts";
 import { explainDerivation } from "#crawler/lineage/explain-derivation.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { packageFile } from "#db/package-file.ts";
+import { fitCache } from "#db/sizing.ts";
 
 export interface WorkerData {
   dataFolder: string;
@@ -40,6 +41,7 @@ const catalog = await openCatalog(
   { ...settings, search: { semantic: false } },
   { isInPortal: true },
 );
+fitCache(catalog.db);
 explainSqlWith(catalog, explainDerivation);
 const take = jobTaker({
   catalog,

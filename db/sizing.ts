@@ -9,9 +9,11 @@ function shareOfPages(db: Database, share: number, least: number, most: number):
   return Math.min(Math.max(Math.round(pages * share), least), most);
 }
 
-/** For a process that lasts. The system caches the file too, and a small one need not be held twice. */
+const LASTING_CACHE = 2_000;
+
+/** For a process that lasts. The system caches the file too, so little of it need be held twice. */
 export function fitCache(db: Database): void {
-  db.$client.pragma(`cache_size = ${shareOfPages(db, 1 / 8, 500, LARGEST_CACHE)}`);
+  db.$client.pragma(`cache_size = ${shareOfPages(db, 1 / 8, 500, LASTING_CACHE)}`);
 }
 
 const LATELY_MS = 3_000;

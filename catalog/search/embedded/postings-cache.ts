@@ -18,7 +18,7 @@ interface Entry {
   asOf: number;
 }
 
-const MAX_BYTES = 96_000_000;
+const MAX_BYTES = 64_000_000;
 
 /** Looking through one rewrite costs about as much as reading this many postings anew. */
 const POSTINGS_PER_REWRITE = 20;
