@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
-import { type ServerSettings, serverSettings } from "#app/server/settings.ts";
+import { serverSettings } from "#app/server/settings.ts";
 import { WorkerPool } from "#app/server/workers/pool.ts";
 import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
 import { openCatalog, portalJobs, startJobs, startSending } from "#catalog/background";

@@ -8,10 +8,9 @@ import {
   assetById,
   assetsLabelled,
   type Catalog,
-  crawledFacts,
-  crawledFactsOf,
   derivedEdgesOf,
   inSnapshot,
+  locationsOf,
   wholeOf,
 } from "#catalog/store";
 import { mayNameReaders, readerPresenter } from "#catalog/usage";
@@ -71,7 +70,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
 
   function evidenceOnSome(some: number[]) {
     const assets = readProfiles(catalog, some);
-    const factsOf = crawledFactsOf(catalog, new Set(assets.flatMap(({ id, datasetId }) => [id, datasetId])));
+    const locationAt = locationsOf(catalog, some);
     const verdicts = storedVerdicts(catalog, some);
     const cases = casesOf(catalog, some);
     const links = statements(catalog.db).links.all({ ids: listOf(some) });
@@ -83,15 +82,13 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
     });
 
     return assets.map((asset) => {
-      const { id, datasetId } = asset;
+      const { id } = asset;
       const [, history] = histories.next().value as [number, History];
       const namesPeople = mayNameReaders(catalog, asset);
       const stored = verdicts.get(id);
       const [lastRead] = history.reads;
       const { replacementId, deprecationEdit, asked, ...decision } = cases(id);
-      const { observed, blindSpots } = inWords(
-        observe(asset.project, factsOf(id).location ?? factsOf(datasetId).location),
-      );
+      const { observed, blindSpots } = inWords(observe(asset.project, locationAt(id)));
       const { verdict, candidate, reason, protection, monthlyCost } = standingOf(stored, exemptions);
       return {
         asset,
@@ -148,9 +145,7 @@ export function readEvidence(catalog: VisibleCatalog, name: string) {
   return { ...evidenceOn(catalog, id), log };
 }
 
-export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string | undefined {
-  return crawledFacts(catalog, id).location ?? crawledFacts(catalog, datasetId).location;
-}
+export const locationOf = (catalog: Catalog, { id }: Asset) => locationsOf(catalog, [id])(id);
 
 /** One that a label places has no author or time. */
 function holdOn(

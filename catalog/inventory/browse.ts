@@ -181,10 +181,9 @@ export function listDatasetContents(
   return {
     totals,
     ...counted(matching, query),
-    items: readProfiles(catalog, idsOf(ids)).map((asset) => ({
-      ...asset,
-      summary: summaryOf(asset.description),
-    })),
+    items: readProfiles(catalog, idsOf(ids)).map((asset) =>
+      Object.assign(asset, { summary: summaryOf(asset.description) }),
+    ),
   };
 }
 

@@ -43,6 +43,12 @@ const statements = preparedFor((db) => ({
       select '[' || ifnull(group_concat('[' || assets.id || ',' || facts || ']'), '') || ']'
       from json_each(?) cross join assets on assets.id = value cross join records on records.id = record_id`)
     .pluck(),
+  locations: db
+    .$prepare<[string], [number, string | null]>(`
+      select assets.id, ifnull(own.facts ->> 'location', shared.facts ->> 'location')
+      from json_each(?) cross join assets on assets.id = value cross join assets dataset on dataset.id = assets.dataset_id
+      left join records own on own.id = assets.record_id left join records shared on shared.id = dataset.record_id`)
+    .raw(),
   isDeclaration: db
     .select({ is: records.isDeclaration })
     .from(assets)
@@ -93,6 +99,12 @@ export function crawledFacts({ db }: Catalog, id: number): Facts {
 export function crawledFactsOf({ db }: Catalog, ids: Iterable<number>): (id: number) => Facts {
   const byId = new Map<number, Facts>(JSON.parse(statements(db).factsOfEach.get(listOf(ids)) as string));
   return (id) => byId.get(id) ?? {};
+}
+
+/** An asset's own location, or else its dataset's. */
+export function locationsOf({ db }: Catalog, ids: Iterable<number>): (id: number) => string | undefined {
+  const byId = new Map(statements(db).locations.all(listOf(ids)));
+  return (id) => byId.get(id) ?? undefined;
 }
 
 /** No crawl has seen it, so its facts and columns are those that a tool declares. */

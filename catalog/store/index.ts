@@ -13,6 +13,7 @@ export {
   crawledFactsOf,
   formerlyNamed,
   isOnlyDeclared,
+  locationsOf,
 } from "./assets.ts";
 export {
   type Catalog,
