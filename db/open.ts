@@ -1,12 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
 import { lockFolderShared, sharedLockIn } from "./lock.ts";
-import { LARGEST_CACHE } from "./sizing.ts";
 import { MIGRATIONS, needsMigration } from "./version.ts";
 import { WaitingSign, waitingSigns } from "./waiting.ts";
 import { explained } from "./write.ts";
 
 export type { Database };
+
+/** In pages of 4 KiB. A process that lasts takes less; see `fitCache`. */
+const CACHE_PAGES = 8_000;
 
 /** Creates the database, or backs it up and migrates it, where that is needed. */
 export async function openDatabase(folder: string, migrationsFolder = MIGRATIONS): Promise<Database> {
@@ -49,7 +51,7 @@ function tune(db: Database): Database {
   db.$client.pragma("journal_mode = WAL");
   db.$client.pragma("foreign_keys = ON");
   db.$client.pragma("synchronous = FULL");
-  db.$client.pragma(`cache_size = ${LARGEST_CACHE}`);
+  db.$client.pragma(`cache_size = ${CACHE_PAGES}`);
   db.$client.pragma("journal_size_limit = 67108864");
   return db;
 }

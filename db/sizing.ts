@@ -1,14 +1,12 @@
 // The cache and the checkpoint interval grow with the database, since no fixed size suits both megabytes and gigabytes.
 import type { Database } from "./connection.ts";
 
-/** In pages of 4 KiB. */
-export const LARGEST_CACHE = 8_000;
-
 function shareOfPages(db: Database, share: number, least: number, most: number): number {
   const pages = db.$prepare("select page_count from pragma_page_count").pluck().get() as number;
   return Math.min(Math.max(Math.round(pages * share), least), most);
 }
 
+/** In pages of 4 KiB. */
 const LASTING_CACHE = 2_000;
 
 /** For a process that lasts. The system caches the file too, so little of it need be held twice. */

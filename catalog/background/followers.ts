@@ -22,7 +22,7 @@ import { areDigestsBehind, refreshDigests } from "#catalog/usage";
 /** As many as an answer may wait for. */
 const FEW_DOWNSTREAM = 25;
 
-/** Does all that follows from the edits so far or from a new day, and that has not been done yet. A step that fails holds up no other. */
+/** Does whatever is left to do after the edits so far, or for a new day. A step that fails holds up no other. */
 export async function catchUp(catalog: Catalog): Promise<void> {
   // A crawl ends by doing these itself.
   const ofCrawls = isCrawling(catalog)

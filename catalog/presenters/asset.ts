@@ -11,7 +11,7 @@ import { systemOf } from "#catalog/model/systems.ts";
 import { followState } from "#catalog/notifications";
 import { annotatedColumns, isPropagating } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
-import { assetById, crawledFacts, isOnlyDeclared, summariseShards, termsOfAsset } from "#catalog/store";
+import { assetById, isOnlyDeclared, locationsOf, summariseShards, termsOfAsset } from "#catalog/store";
 import { describeDashboard } from "#catalog/usage";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { dayOf } from "#catalog/util/time.ts";
@@ -82,7 +82,7 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
     datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
     facts: {
       ...facts,
-      location: facts.location ?? crawledFacts(catalog, asset.datasetId).location,
+      location: locationsOf(catalog, [asset.id])(asset.id),
     } as typeof facts,
     shards,
     starterQuery: canBeQueried ? starterQuery(catalog, asset, shards) : null,

@@ -34,6 +34,7 @@ class Period {
   readonly ways = new Tally<ReturnType<typeof wayOf>>();
   readonly columns = new Tally<string>();
   readonly joins = new Tally<string>();
+  readonly queries: QueryRuns[] = [];
   /** By a pattern's slot, its reads. A table may have a million patterns, too many for a tally in each period. */
   readonly runs: number[] = [];
   uncounted = 0;
@@ -82,17 +83,16 @@ export function digestsOf(catalog: Catalog, id: number, starts: number[]) {
     }
   }
 
-  const commonest = periods.map((): QueryRuns[] => []);
   for (const patternIds of byQuery(rowsOf<number>(QUERIES))) {
-    for (const [at, period] of periods.entries()) {
+    for (const period of periods) {
       const count = patternIds.reduce((sum, patternId) => sum + runsOf(period, patternId), 0);
       const patternId = patternIds.find((each) => runsOf(period, each) > 0);
-      if (patternId) keepIfCommon(commonest[at] as QueryRuns[], { patternId, count });
+      if (patternId) keepIfCommon(period.queries, { patternId, count });
     }
   }
 
   const audited = [...rowsOf(AUDITED)];
-  return periods.map((period, at) => {
+  return periods.map((period) => {
     const { used, filtered, unknownReads } = tallyColumns(catalog, id, period.columns);
     return {
       since: period.since,
@@ -107,7 +107,7 @@ export function digestsOf(catalog: Catalog, id: number, starts: number[]) {
         const [nameId, keys]: [number, Join["keys"]] = JSON.parse(key);
         return { nameId, keys, count };
       }),
-      queries: commonest[at] as QueryRuns[],
+      queries: period.queries,
     };
   });
 }
