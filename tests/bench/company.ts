@@ -1,6 +1,7 @@
-// A generated company for the scale benchmarks: a warehouse with a hub, its job log, teams, layer rules and a restriction.
+// A generated company for the scale benchmarks: a warehouse with a hub, its job log, teams and a restriction.
 import {
   appendFileSync,
+  cpSync,
   createReadStream,
   createWriteStream,
   existsSync,
@@ -127,6 +128,14 @@ export async function crawledCompany(tables) {
     writeFileSync(figures, JSON.stringify(await timeCrawl(cwd)));
   }
   return { cwd, crawl: JSON.parse(readFileSync(figures, "utf8")) };
+}
+
+/** The same in a folder of its own, for a benchmark that changes it. */
+export async function copyOfCompany(tables, settings) {
+  const { cwd: kept, crawl } = await crawledCompany(tables);
+  const cwd = scratchFolder();
+  cpSync(kept, cwd, { recursive: true });
+  return { cwd: projectWith({ ...companySettings, ...settings }, cwd), crawl };
 }
 
 /** Mozilla's warehouse, or any other export, if `HELIOS_BENCH_EXPORT` names one. */

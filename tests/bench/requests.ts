@@ -4,9 +4,16 @@ import Sqlite from "better-sqlite3";
 import { PERMISSIONS } from "#tests/portal/permissions.ts";
 import { addressOf, listEntrances } from "#tests/support/entrances.ts";
 import { ADMIN_TOKEN } from "#tests/support/helios.ts";
+import { furnish } from "./furnish.ts";
 
-/** These start a crawl, contact a host or end the portal. */
-const NOT_TIMED = /^(POST|PUT|PATCH|DELETE) \/(crawls|source|own-catalog)/;
+const NOT_TIMED = [
+  // These start a crawl or end the portal.
+  /^(POST|PUT|PATCH|DELETE) \/(crawls|source|own-catalog)/,
+  // These need a warehouse to write to, an ingestion tool or an identity provider.
+  /^POST .*\/(write-back|calls|account)$/,
+  // This is the page for addresses that lead nowhere.
+  /^page \$$/,
+];
 
 /** The views of a page that its plain address does not show. */
 const VARIANTS = {
@@ -30,52 +37,36 @@ export function subjectsIn(dataFolder, chosen = undefined) {
   return { name, dataset: name.slice(0, name.lastIndexOf(".")), flow: `from=${edge.a}&to=${edge.b}` };
 }
 
-/** Makes what no crawl does. Returns, by the requests that they suit, what stands in for the table's samples. */
-export async function furnish(portal, token, { name }) {
-  const call = async (path, body) => (await portal.api(path, { token, body, method: body && "POST" })).body;
-  const term = await call("terms", { name: `Term ${Date.now()}`, definition: "A word." });
-  const review = await call("cleanup/reviews", {});
-  const [candidate] = (await call("cleanup/candidates")).items;
-  const [edge] = (await call(`assets/${name}/lineage/graph`)).edges;
-  return [
-    [/glossary|terms/, { id: term.id }],
-    [/reviews/, { id: review.id }],
-    [
-      /POST \/cleanup\/decisions/,
-      { body: { decision: "defer", assets: [{ name: candidate.name, revision: candidate.revision }] } },
-    ],
-    [/hand-over/, { owner: "fleet" }],
-    [/lineage\/evidence/, { query: `from=${edge.from}&to=${edge.to}` }],
-  ];
-}
-
-export async function requestsFor({ name, dataset, flow }, furnished) {
+/** Each has a `label`, a `method`, and `prepare()`, which readies the catalog and gives what `senderTo` sends. */
+export async function requestsFor(portal, subjects) {
+  const { name, dataset, flow } = subjects;
+  const furnished = await furnish(portal, subjects);
   const values = { name, owner: "finance", email: "someone@example.com", source: "warehouse" };
   const entrances = (await listEntrances()).filter(
-    ({ key }) => /^(page|[A-Z])/.test(key) && !NOT_TIMED.test(key),
+    ({ key }) => /^(page|[A-Z])/.test(key) && !NOT_TIMED.some((pattern) => pattern.test(key)),
   );
-  const requests = entrances.flatMap(({ key, method, path, upload }) => {
-    const [, fitting = {}] = furnished.find(([suits]) => suits.test(key)) ?? [];
+  async function prepare({ key, method, path, upload }, variant) {
+    const fitting = (await furnished.find(([suits]) => suits.test(key))?.[1]()) ?? {};
     const [role, usual] = PERMISSIONS[key];
     const sample = fitting.body ?? usual;
     const isQuery = typeof sample === "string" && sample.startsWith("?");
-    const query = fitting.query ?? (key.includes("/flow") ? flow : isQuery ? sample.slice(1) : "");
-    const body =
-      method === "GET" || isQuery ? undefined : upload ? String(sample) : JSON.stringify(sample ?? {});
+    const query = variant ?? fitting.query ?? (key.includes("/flow") ? flow : isQuery ? sample.slice(1) : "");
+    const isText = upload && typeof sample === "string";
+    const body = method === "GET" || isQuery ? undefined : isText ? sample : JSON.stringify(sample ?? {});
     const own = { ...values, name: key.includes("/datasets/") ? dataset : name, ...fitting };
-    return [query, ...(VARIANTS[key] ?? [])].map((search, index) => ({
-      label: index > 0 ? `${key}?${search}` : key,
-      address: addressOf({ path }, own, search),
-      role,
-      method,
-      body,
-    }));
-  });
+    return { address: addressOf({ path }, own, query), role, method, body };
+  }
+  const requests = entrances.flatMap((entrance) =>
+    [undefined, ...(VARIANTS[entrance.key] ?? [])].map((variant) => ({
+      label: variant ? `${entrance.key}?${variant}` : entrance.key,
+      method: entrance.method,
+      prepare: () => prepare(entrance, variant),
+    })),
+  );
   const ofDataset = {
     label: "page of a dataset",
-    address: `assets/${dataset}`,
-    role: "reader",
     method: "GET",
+    prepare: () => ({ address: `assets/${dataset}` }),
   };
   const tools = Object.entries({
     search_assets: { query: "customer orders" },
@@ -86,21 +77,23 @@ export async function requestsFor({ name, dataset, flow }, furnished) {
     suggest_description: { name, description: "Better words" },
   }).map(([tool, input]) => ({
     label: `mcp ${tool}`,
-    address: "mcp",
-    role: "viewer",
     method: "POST",
-    body: JSON.stringify({
-      jsonrpc: "2.0",
-      id: 1,
-      method: "tools/call",
-      params: { name: tool, arguments: input },
+    prepare: () => ({
+      address: "mcp",
+      method: "POST",
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { name: tool, arguments: input },
+      }),
     }),
   }));
   // Reads come first, so that they find the catalog as it was crawled.
   return [ofDataset, ...requests, ...tools].sort((a, b) => (b.method === "GET") - (a.method === "GET"));
 }
 
-/** Returns a function that sends a request with this token, unless it takes an administrator, and gives its status. */
+/** Returns a function that sends a request with this token, unless it takes an administrator. A refusal throws. */
 export function senderTo(portal, token) {
   return async ({ address, method = "GET", body = undefined, role = undefined }) => {
     const headers = {
@@ -109,8 +102,10 @@ export function senderTo(portal, token) {
       "content-type": "application/json",
     };
     const response = await fetch(portal.url + address, { method, body, headers, redirect: "manual" });
+    if (response.status >= 400)
+      throw new Error(
+        `${method} ${address} answered ${response.status}: ${(await response.text()).slice(0, 300)}`,
+      );
     await response.body?.pipeTo(new WritableStream());
-    if (response.status >= 500) throw new Error(`${address} answered ${response.status}`);
-    return response.status;
   };
 }

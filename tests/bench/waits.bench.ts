@@ -1,23 +1,23 @@
 // How long `/healthz` and someone else's edit wait during each request, a crawl and a large import.
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { toCsv } from "#catalog/util/csv.ts";
 import { tokenFor } from "#tests/support/callers.ts";
-import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
+import { projectWith, runHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import {
   cacheFile,
   companySettings,
-  crawledCompany,
+  copyOfCompany,
   memoryOf,
   realSettings,
   writeCompanyTables,
 } from "./company.ts";
+import { FURNISHED_SETTINGS, startFurnished } from "./furnish.ts";
 import { writeProject } from "./generated-dbt.ts";
 import { HUB } from "./hub.ts";
-import { furnish, requestsFor, senderTo, subjectsIn } from "./requests.ts";
+import { requestsFor, senderTo, subjectsIn } from "./requests.ts";
 import { timeCrawl } from "./time-crawl.ts";
 import { medianMs, timesDuring } from "./timing.ts";
 
@@ -50,10 +50,10 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
   await cacheFile(join(cwd, ".helios/helios.db"));
   const { quiet, hub, sheet } = partsOf(cwd);
   const subjects = subjectsIn(join(cwd, ".helios"), hub);
-  const portal = await startHelios({ cwd });
+  const portal = await startFurnished(cwd);
   try {
     const send = senderTo(portal, await tokenFor(portal, { role: "steward", teams: ["finance"] }));
-    const furnished = await furnish(portal, undefined, subjects);
+    const requests = await requestsFor(portal, subjects);
     const change = (path, body) => ({
       address: `api/v1/assets/${path}`,
       method: "PATCH",
@@ -83,35 +83,34 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
         return Number((Math.max(0, time - usual[name]) / usual.page).toFixed(1));
       };
       return {
-        status: await running,
         ms: Math.round(performance.now() - startedAt),
         healthz: inPages(healthz, "healthz", 1),
         "edit, p95": inPages(edit, "edit", 0.95),
         edit: inPages(edit, "edit", 1),
       };
     }
-    const settled = async (status) => {
+    const settled = async () => {
       while ((await portal.api(`assets/${hub}`)).body.isPropagating) await sleep(200);
-      return status;
     };
     const [column] = (await portal.api(`assets/${hub}/columns`)).body.items;
     const works = {
-      ...Object.fromEntries((await requestsFor(subjects, furnished)).map((it) => [it.label, () => send(it)])),
       "describing a column of the hub": () =>
         send(change(hub, { columns: [{ path: column.path, ...described() }] })).then(settled),
       "a crawl": async () => {
         await portal.api("crawls", { method: "POST", body: { fullSweep: true } });
-        return portal.crawled().then(() => 200);
+        await portal.crawled();
       },
       "a large import": () =>
         send({ address: "api/v1/curation/import", method: "POST", body: sheet }).then(settled),
     };
     await changeWarehouse();
     const rows = [];
-    for (const [label, work] of Object.entries(works)) {
-      const { status, ...waits } = only.test(label) ? await waitsDuring(work) : {};
-      if (status < 400) rows.push([label, waits]);
+    for (const { label, prepare } of requests.filter(({ label }) => only.test(label))) {
+      const request = await prepare();
+      rows.push([label, await waitsDuring(() => send(request))]);
     }
+    for (const [label, work] of Object.entries(works))
+      if (only.test(label)) rows.push([label, await waitsDuring(work)]);
     const worst = ([, { healthz, edit }]) => Math.max(healthz, edit);
     const late = rows.filter((row) => worst(row) > 5).length;
     console.log(`${title}: an asset's page takes ${usual.page} ms, and an edit ${usual.edit} ms.`);
@@ -127,7 +126,11 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
 async function timeSmallSource(beside) {
   const small = { name: "small", type: "dbt", path: join(scratchFolder(), "target") };
   writeProject(small.path, 5);
-  const settings = { ...companySettings, sources: [...companySettings.sources, small] };
+  const settings = {
+    ...companySettings,
+    ...FURNISHED_SETTINGS,
+    sources: [...companySettings.sources, small],
+  };
   const times = [];
   for (const cwd of [projectWith({ sources: [small] }), projectWith(settings, beside)]) {
     const crawl = () => timeCrawl(cwd, { only: ["small"] });
@@ -139,14 +142,13 @@ async function timeSmallSource(beside) {
   );
 }
 
-const company = scratchFolder();
-cpSync((await crawledCompany(TABLES)).cwd, company, { recursive: true });
+const { cwd: company } = await copyOfCompany(TABLES, FURNISHED_SETTINGS);
 await measure(`${TABLES.toLocaleString("en")} tables`, company, () =>
   writeCompanyTables(join(company, "export"), TABLES, { edition: 1 }),
 );
 if (only.test("a small source")) await timeSmallSource(company);
 if (realSettings) {
-  const cwd = projectWith({ ...realSettings, search: { semantic: true } });
+  const cwd = projectWith({ ...realSettings, ...FURNISHED_SETTINGS, search: { semantic: true } });
   await runHelios(["crawl"], { cwd });
   await measure("The real warehouse, with search by meaning", cwd);
 }
