@@ -2,7 +2,7 @@
 
 import { areAlternativesBehind, regroup, updateAlternatives } from "#catalog/alternatives";
 import { followEdits } from "#catalog/cleanup";
-import { notifyOfDeprecations } from "#catalog/curation";
+import { announceDeprecations, hasUnannouncedDeprecations, queueDeprecationNotice } from "#catalog/curation";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
 import { indexNewestChanges, isIndexBehind, updateEmbeddedIndex, updateSearchIndex } from "#catalog/search";
 import { isPropagating, propagateEdits } from "#catalog/sensitivity";
@@ -29,13 +29,14 @@ export async function catchUp(catalog: Catalog): Promise<void> {
     ? []
     : [updateAlternatives, refreshStewardship, updateEmbeddedIndex, refreshDigests];
   const failures: unknown[] = [];
-  for (const step of [finishStagedEdits, propagateEdits, ...ofCrawls])
+  for (const step of [finishStagedEdits, announceDeprecations, propagateEdits, ...ofCrawls])
     await step(catalog).catch((error) => failures.push(error));
   if (failures.length > 0) throw failures[0];
 }
 
 export const isBehind = (catalog: Catalog): boolean =>
   hasStagedEdits(catalog) ||
+  hasUnannouncedDeprecations(catalog) ||
   isPropagating(catalog) ||
   ((areAlternativesBehind(catalog) || isIndexBehind(catalog) || areDigestsBehind(catalog)) &&
     !isCrawling(catalog));
@@ -43,7 +44,7 @@ export const isBehind = (catalog: Catalog): boolean =>
 const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
   onEdits(catalog, revision) {
     followEdits(catalog, revision);
-    notifyOfDeprecations(catalog, revision);
+    queueDeprecationNotice(catalog, revision);
   },
   onFewChanged(catalog, assetIds) {
     regroup(catalog, assetIds);
@@ -54,6 +55,7 @@ const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
 
 /** A command leaves nothing for later. */
 const afterCommandsEdit: EditFollowers["afterCommit"] = async (catalog, { areMany }) => {
+  await afterStoring(announceDeprecations(catalog));
   await afterStoring(propagateEdits(catalog));
   if (areMany) await afterStoring(updateAlternatives(catalog));
   if (areMany) await afterStoring(refreshStewardship(catalog));

@@ -20,7 +20,7 @@ const RETENTION_DAYS = 2;
 const MANY_ASSETS = 5_000;
 
 /** The work that grows with the catalog, and so is not for the thread that accepts requests. */
-export const LONG_TASKS = { catchUp, reviewReports, applyRetention };
+export const LONG_TASKS = { catchUp, reviewReports, applyRetention, remindOfDeprecations };
 
 export type LongTask = keyof typeof LONG_TASKS;
 
@@ -47,7 +47,7 @@ export function portalJobs(
     { name: "cache sizing", everyMs: 5_000, run: () => fitCache(catalog.db) },
     { name: "upkeep", everyMs: 5_000, delayMs: 5_000, run: upkeep },
     { name: "alerts", everyMs: MINUTE, delayMs: 500, run: () => run("reviewReports") },
-    { name: "reminders", everyMs: HOUR, delayMs: HOUR, run: remindOfDeprecations },
+    { name: "reminders", everyMs: HOUR, delayMs: HOUR, run: () => run("remindOfDeprecations") },
   ];
 }
 

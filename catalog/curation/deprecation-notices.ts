@@ -1,18 +1,19 @@
+import { isDeepStrictEqual } from "node:util";
 import { and, eq, gt, inArray, ne, notExists, sql } from "drizzle-orm";
 import { isServiceAccount, teamOfServiceAccount } from "#catalog/access";
 import { LISTED, readProfiles } from "#catalog/inventory";
-import type { AssetProfile } from "#catalog/model/asset.ts";
+import { type AssetProfile, assetIdsOf } from "#catalog/model/asset.ts";
 import type { Values } from "#catalog/model/fields/registry.ts";
 import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import {
   type Notice,
   type NoticeItem,
-  notify,
   ownersAndFollowers,
+  prepareNotice,
   type Recipient,
 } from "#catalog/notifications";
-import { type Catalog, deprecationOf, storedValue } from "#catalog/store";
+import { type Catalog, deprecationOf, progressOf, storedValue } from "#catalog/store";
 import { topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, startOfDay } from "#catalog/util/time.ts";
@@ -58,13 +59,13 @@ function heldBy(catalog: Catalog, dataset: AssetProfile): AssetProfile[] {
   );
 }
 
-/** One message for each user, however many of the assets concern them. */
-function notifyUsers(
+/** One message for each user, however many of the assets concern them. Only the returned function writes. */
+function prepareForUsers(
   catalog: Catalog,
   assets: AssetProfile[],
   titleOf: (asset: AssetProfile) => string,
   notice: Pick<Notice, "key" | "except"> & { summary: string },
-): void {
+): () => void {
   const items = assets.map((asset): NoticeItem => {
     const { id, datasetId, kind, deprecation } = asset;
     const scope = kind === "dataset" ? "That goes for all that it holds. " : "";
@@ -79,17 +80,22 @@ function notifyUsers(
     };
   });
   const [first] = items;
-  if (first && items.length === 1) notify(catalog, { ...notice, ...first });
-  else
-    notify(catalog, {
-      ...notice,
-      items,
-      title: ({ length }) => `${notice.summary}: ${countOf(length, "asset")}`,
-    });
+  if (first && items.length === 1) return prepareNotice(catalog, { ...notice, ...first });
+  return prepareNotice(catalog, {
+    ...notice,
+    items,
+    title: ({ length }) => `${notice.summary}: ${countOf(length, "asset")}`,
+  });
 }
 
-/** Notifies of every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
-export function notifyOfDeprecations(catalog: Catalog, revision: number): void {
+/** Each is one change, by its first edit. `assets` pairs an id with whether the change left it deprecated. */
+const unannounced = progressOf<{ editId: number; author: string; assets: [number, boolean][] }[]>(
+  "deprecations to announce",
+  [],
+);
+
+/** Notes every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
+export function queueDeprecationNotice(catalog: Catalog, revision: number): void {
   const entries = catalog.db
     .select()
     .from(edits)
@@ -98,11 +104,35 @@ export function notifyOfDeprecations(catalog: Catalog, revision: number): void {
     .filter((entry) => entry.reason !== NOTIFIED_ELSEWHERE && isNews(entry));
   const [first] = entries;
   if (!first) return;
-  const assets = readProfiles(catalog, [...new Set(entries.map(({ assetId }) => assetId))]);
-  const titleOf = ({ name, deprecation }: AssetProfile) =>
-    `${name} is ${deprecation ? "" : "no longer "}deprecated`;
-  const summary = assets.every(({ deprecation }) => deprecation) ? "Deprecated" : "Deprecation changed";
-  notifyUsers(catalog, assets, titleOf, { key: `deprecation:${first.id}`, except: first.author, summary });
+  const assets = [...new Map(entries.map(({ assetId, after }) => [assetId, after !== "null"]))];
+  unannounced.save(catalog, [
+    ...unannounced.read(catalog),
+    { editId: first.id, author: first.author, assets },
+  ]);
+}
+
+export const hasUnannouncedDeprecations = (catalog: Catalog): boolean => unannounced.read(catalog).length > 0;
+
+/** Finding a busy table's readers takes seconds, so neither the edit nor the write lock waits for it. */
+export async function announceDeprecations(catalog: Catalog): Promise<void> {
+  for (const { editId, author, assets } of unannounced.read(catalog)) {
+    const wasDeprecated = new Map(assets);
+    // What has been reversed meanwhile is no news.
+    const standing = readProfiles(catalog, [...wasDeprecated.keys()]).filter(
+      ({ id }) => wasDeprecated.get(id) === Boolean(storedValue(catalog, deprecationOf(id))?.value),
+    );
+    const titleOf = ({ name, deprecation }: AssetProfile) =>
+      `${name} is ${deprecation ? "" : "no longer "}deprecated`;
+    const summary = standing.every(({ deprecation }) => deprecation) ? "Deprecated" : "Deprecation changed";
+    const key = `deprecation:${editId}`;
+    const send = prepareForUsers(catalog, standing, titleOf, { key, except: author, summary });
+    await write(catalog.db, () => {
+      const [next, ...rest] = unannounced.read(catalog);
+      if (next?.editId !== editId) return;
+      send();
+      unannounced.save(catalog, rest);
+    });
+  }
 }
 
 /** A reworded note is not worth a message. */
@@ -142,13 +172,16 @@ export async function remindOfDeprecations(catalog: Catalog): Promise<void> {
       .all()
       .filter(({ date, at }) => date && isReminderDue(date, at, catalog.now()));
 
-  if (findDue().length === 0) return;
+  const due = findDue();
+  if (due.length === 0) return;
+  const assets = readProfiles(catalog, assetIdsOf(due)).filter(({ status }) => LISTED.includes(status));
+  const send = prepareForUsers(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, {
+    key: `deprecation-reminder:${due[0]?.editId}`,
+    summary: "Reminder, going soon",
+  });
   await write(db, () => {
-    const due = findDue();
+    if (!isDeepStrictEqual(findDue(), due)) return;
     for (const { editId } of due) db.insert(deprecationReminders).values({ editId }).run();
-    const ids = due.map(({ assetId }) => assetId);
-    const assets = readProfiles(catalog, ids).filter(({ status }) => LISTED.includes(status));
-    const notice = { key: `deprecation-reminder:${due[0]?.editId}`, summary: "Reminder, going soon" };
-    notifyUsers(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, notice);
+    send();
   });
 }

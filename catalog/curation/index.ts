@@ -11,7 +11,12 @@ export {
   importQuery,
 } from "./bulk/import.ts";
 export { LARGEST_IMPORT_MB } from "./bulk/read-sheet.ts";
-export { notifyOfDeprecations, remindOfDeprecations } from "./deprecation-notices.ts";
+export {
+  announceDeprecations,
+  hasUnannouncedDeprecations,
+  queueDeprecationNotice,
+  remindOfDeprecations,
+} from "./deprecation-notices.ts";
 export { addDomain, domainChanges, editDomain, removeDomain } from "./domains.ts";
 export { applyEdits, deprecateAsset, editAsset } from "./edit.ts";
 export { editOf, editsOf } from "./edits-of.ts";

@@ -1,5 +1,6 @@
 // Keeps what columns inherit in step with crawls and edits. Every step is a short transaction.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { gt } from "drizzle-orm";
 import {
   assetById,
@@ -139,6 +140,6 @@ async function drain(
   };
   if (queue.first() === undefined) return;
   // An answer waits for the few, so other work must make way for them.
-  if (Number.isFinite(most)) while (await write(catalog.db, step));
+  if (Number.isFinite(most)) while (await write(catalog.db, step)) await nextTurn();
   else await writeInSteps(catalog.db, step, signal);
 }

@@ -36,10 +36,10 @@ export async function startFurnished(cwd) {
   return { ...portal, stop: () => portal.stop().finally(registry.stop) };
 }
 
-function callerOf(portal) {
+function callerOf(portal, token = undefined) {
   return async (request, body = undefined) => {
     const [method, path] = request.split(" ");
-    const answer = await portal.api(path, { method, body });
+    const answer = await portal.api(path, { method, body, token });
     if (answer.status >= 400) throw new Error(`${request} answered ${answer.status}: ${answer.body.detail}`);
     return answer.body;
   };
@@ -49,11 +49,10 @@ function callerOf(portal) {
  * Pairs of the requests that it suits, and a function that readies the catalog for one of them. That gives the
  * parameters, `query` or `body` that stand in for the permission table's samples.
  */
-export async function furnish(portal, subjects) {
-  const call = callerOf(portal);
-  const sets = [forCuration, forCleanup, forOnboarding, forAccess, forChecks];
-  const pairs = [];
-  for (const set of sets) pairs.push(...(await set(call, subjects)));
+export async function furnish(portal, token, subjects) {
+  const pairs = forAccess(callerOf(portal), subjects);
+  for (const set of [forCuration, forCleanup, forOnboarding, forChecks])
+    pairs.push(...(await set(callerOf(portal, token), subjects)));
   return pairs;
 }
 
@@ -99,7 +98,15 @@ async function forCleanup(call) {
     const [{ revision }] = (await call("GET cleanup/questions")).items;
     return { name, body: { answer: "keep", reason: "Read at the year's end", revision } };
   }
+  async function fullReview() {
+    const { id } = await call("POST cleanup/reviews", {});
+    const { agenda } = await call(`GET cleanup/reviews/${id}`);
+    const assets = agenda.map(({ name, revision }) => ({ name, revision }));
+    await call("POST cleanup/decisions", { decision: "drop", reason: "Unread", sessionId: id, assets });
+    return { id };
+  }
   return [
+    [/reviews.*finish/, fullReview],
     [/reviews/, () => ({ id: review.id })],
     [/POST \/cleanup\/decisions/, async () => ({ body: await decisionOf("defer") })],
     [/DELETE \/cleanup\/decisions/, () => decided("defer")],
@@ -133,13 +140,21 @@ async function forOnboarding(call) {
   ];
 }
 
-function forAccess(_, { dataset }) {
+function forAccess(call, { dataset }) {
   const restriction = { pattern: dataset, teams: ["finance"] };
+  async function restricted() {
+    await call("POST admin/restrictions", restriction);
+    return { pattern: dataset, body: { teams: ["finance", "fleet"] } };
+  }
+  async function token() {
+    const name = fresh("token");
+    await call("POST admin/tokens", { name });
+    return { name };
+  }
   return [
-    [/DELETE \/admin\/tokens/, () => ({ name: "b" })],
+    [/DELETE \/admin\/tokens/, token],
     [/POST \/admin\/restrictions/, () => ({ body: restriction })],
-    [/PATCH \/admin\/restrictions/, () => ({ pattern: dataset, body: { teams: ["finance", "fleet"] } })],
-    [/DELETE \/admin\/restrictions/, () => ({ pattern: dataset })],
+    [/restrictions\/\{pattern\}/, restricted],
   ];
 }
 

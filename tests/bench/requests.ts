@@ -38,9 +38,9 @@ export function subjectsIn(dataFolder, chosen = undefined) {
 }
 
 /** Each has a `label`, a `method`, and `prepare()`, which readies the catalog and gives what `senderTo` sends. */
-export async function requestsFor(portal, subjects) {
+export async function requestsFor(portal, token, subjects) {
   const { name, dataset, flow } = subjects;
-  const furnished = await furnish(portal, subjects);
+  const furnished = await furnish(portal, token, subjects);
   const values = { name, owner: "finance", email: "someone@example.com", source: "warehouse" };
   const entrances = (await listEntrances()).filter(
     ({ key }) => /^(page|[A-Z])/.test(key) && !NOT_TIMED.some((pattern) => pattern.test(key)),

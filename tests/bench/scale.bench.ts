@@ -37,7 +37,7 @@ for (const size of sizes) {
   const portal = await startFurnished(cwd);
   // A steward is shut out of the restricted datasets, which is the dearer case.
   const steward = await tokenFor(portal, { role: "steward", teams: ["finance"] });
-  const requests = (await requestsFor(portal, subjects)).filter(({ label }) => only.test(label));
+  const requests = (await requestsFor(portal, steward, subjects)).filter(({ label }) => only.test(label));
 
   const send = senderTo(portal, steward);
   const isSmall = ({ label, method }) => method === "GET" && !label.includes("export");

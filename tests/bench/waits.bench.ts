@@ -52,8 +52,9 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
   const subjects = subjectsIn(join(cwd, ".helios"), hub);
   const portal = await startFurnished(cwd);
   try {
-    const send = senderTo(portal, await tokenFor(portal, { role: "steward", teams: ["finance"] }));
-    const requests = await requestsFor(portal, subjects);
+    const steward = await tokenFor(portal, { role: "steward", teams: ["finance"] });
+    const send = senderTo(portal, steward);
+    const requests = await requestsFor(portal, steward, subjects);
     const change = (path, body) => ({
       address: `api/v1/assets/${path}`,
       method: "PATCH",
@@ -96,6 +97,9 @@ async function measure(title, cwd, changeWarehouse = async () => {}) {
     const works = {
       "describing a column of the hub": () =>
         send(change(hub, { columns: [{ path: column.path, ...described() }] })).then(settled),
+      "giving the hub's dataset an owner": () => send(change(subjects.dataset, { owners: ["fleet"] })),
+      "deprecating the hub": () =>
+        send(change(hub, { deprecation: { note: "Moving" } })).then(() => sleep(3000)),
       "a crawl": async () => {
         await portal.api("crawls", { method: "POST", body: { fullSweep: true } });
         await portal.crawled();

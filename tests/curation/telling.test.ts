@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { updatePerson } from "#catalog/administration";
+import { catchUp, openCatalog } from "#catalog/background";
 import {
   decideSuggestion,
   listAnnouncements,
@@ -14,6 +15,7 @@ import {
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { setFollowing } from "#catalog/notifications";
 import { readMyData } from "#catalog/presenters";
+import { closeCatalog } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { NOW, select, usageUnderTest } from "#tests/usage/support.ts";
 import { curating, person, steward } from "./support.ts";
@@ -48,6 +50,22 @@ describe("a deprecation", () => {
         { title: `${ORDERS} is deprecated`, text, link: `/assets/${ORDERS}` },
       ]);
     }
+  });
+
+  test("in a portal is told once, after the answer, and not if it has been lifted by then", async () => {
+    const { catalog, edit, inboxOf } = await shop();
+    const portal = await openCatalog(catalog.dataFolder, catalog.ownSettings, { isInPortal: true });
+    catalog.followers = portal.followers;
+    closeCatalog(portal);
+    await edit(ORDERS, { deprecation });
+    await edit("acme.shop", { deprecation });
+    await edit("acme.shop", { deprecation: null });
+    expect(inboxOf(reader)).toEqual([]);
+    await Promise.all([catchUp(catalog), catchUp(catalog)]);
+    expect(inboxOf(reader).map(({ title }) => title)).toEqual([
+      "acme.shop is no longer deprecated",
+      `${ORDERS} is deprecated`,
+    ]);
   });
 
   test("of a dataset shows on its tables, whose followers and readers are told and reminded", async () => {

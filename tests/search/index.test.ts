@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { catchUp, openCatalog, startJobs } from "#catalog/background";
 import { editAsset } from "#catalog/curation";
@@ -52,6 +52,23 @@ async function keepUp(catalog) {
 }
 
 describe("the embedded index", () => {
+  test("lets a portal answer others while it takes in the edit of a dataset whose tables are slow to read", async () => {
+    const { catalog, ask } = await searchableForTest(many.slice(0, 40));
+    const portal = await openCatalog(catalog.dataFolder, catalog.ownSettings, { isInPortal: true });
+    onTestFinished(() => closeCatalog(portal));
+    let now = performance.now();
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 5));
+    onTestFinished(() => clock.mockRestore());
+
+    let [turns, isAnswered] = [0, false];
+    const changes = { owners: ["zoo@example.com"], description: "Giraffes" };
+    editAsset(asSeenBy(portal, ADMINISTRATOR), "acme.bulk", changes).finally(() => (isAnswered = true));
+    for (; !isAnswered; await nextTurn()) turns++;
+
+    expect(turns).toBeGreaterThan(5);
+    expect((await ask("filler owner:zoo@example.com")).total).toBe(40);
+  });
+
   test("answers after any changes as a reader that has cached nothing does", async () => {
     const words = ["orders", "refunds", "net total", "daily orders", "revenue"];
     const description = fc.subarray(words).map((some) => some.join(" "));

@@ -8,14 +8,15 @@ const LONG_READS = [
   /^\/(curation|glossary)\/export$/,
 ];
 
-const LONG_POSTS = [
+const LONG_WRITES = [
   /^\/(curation|glossary)\/import$/,
-  /^\/(cleanup|sensitivity)\/decisions$/,
-  /^\/(cleanup\/reviews|owners\/:owner\/hand-over|suggested-owners|impact\/branch)$/,
+  /^\/(cleanup|sensitivity)\/decisions\b/,
+  /^\/cleanup\/reviews\b/,
+  /^\/(owners\/:owner\/hand-over|suggested-owners|impact\/branch)$/,
 ];
 
 export const isLongWrite = (method: string, pattern: string): boolean =>
-  /^post$/i.test(method) && LONG_POSTS.some((write) => write.test(pattern));
+  /^(post|delete)$/i.test(method) && LONG_WRITES.some((write) => write.test(pattern));
 
 export const isLongRequest = (method: string, pattern: string): boolean =>
   isLongWrite(method, pattern) ||

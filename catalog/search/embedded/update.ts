@@ -8,6 +8,7 @@ import {
   progressOf,
   takeChanges,
 } from "#catalog/store";
+import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
 import { write, writeInSteps, writeInTurn } from "#db/write.ts";
 import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
 import { type Entry, entriesOf } from "./entries.ts";
@@ -120,16 +121,20 @@ async function indexNextBatch(catalog: Catalog, { isAhead = false, forMs = BATCH
 
 /** Indexes the latest changes after `since` ahead of their turn, so that an edit need not queue behind a crawl. */
 export async function indexNewestChanges(catalog: Catalog, since: number): Promise<void> {
-  const batch = inSnapshot(catalog, () => {
-    const index = since < latestChange(catalog) && !isIndexCurrent(catalog) && servingIndex(catalog);
-    if (!index) return undefined;
-    const from = Math.max(index.position, since, latestChange(catalog) - NEWEST_CHANGES);
-    return readBatch(catalog, index, from, { size: NEWEST_CHANGES });
-  });
-  if (!batch) return;
+  const until = latestChange(catalog);
+  const index = since < until && !isIndexCurrent(catalog) && servingIndex(catalog);
+  if (!index) return;
+  const from = Math.max(index.position, since, until - NEWEST_CHANGES);
+  const changes = changesAfter(catalog, from, NEWEST_CHANGES);
+  const entries: Entry[] = [];
+  // The edit of a dataset changes all its tables, and one that many people read takes milliseconds by itself.
+  await forEachPaced(inGroups(assetIdsOf(changes), 2), (ids) =>
+    entries.push(...inSnapshot(catalog, () => entriesOf(catalog, index, ids))),
+  );
+  const batch = { indexId: index.id, entries, from, until: changes.at(-1)?.position ?? from };
   await write(catalog.db, () => {
-    const index = servingIndex(catalog);
-    if (index?.id === batch.indexId) storeBatch(catalog, index, batch);
+    const serving = servingIndex(catalog);
+    if (serving?.id === index.id) storeBatch(catalog, serving, batch);
   });
 }
 
