@@ -9,7 +9,7 @@ import {
   takeChanges,
 } from "#catalog/store";
 import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
-import { write, writeInSteps, writeInTurn } from "#db/write.ts";
+import { stepTimer, write, writeInSteps, writeInTurn } from "#db/write.ts";
 import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
 import { type Entry, entriesOf } from "./entries.ts";
 import {
@@ -27,6 +27,7 @@ import { IndexWriter } from "./writer.ts";
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;
+const REREAD_MS = 10;
 const ASSETS_PER_READ = 25;
 const CHANGES_WORTH_MERGING = 4_000;
 const PAGES_PER_MERGE = 50;
@@ -157,18 +158,17 @@ function storeBatch(
   { entries, from, until }: ReturnType<typeof readBatch>,
 ): number {
   if (index.position >= until && entries.length > 0) return index.position;
-  // An asset that has changed since it was read has moved on in the feed, and is read again.
-  const due = changesAfter(catalog, Math.max(from, index.position), entries.length);
-  const ids = new Set(assetIdsOf(due.filter(({ position }) => position <= until)));
+  const places = new Map(changesAfter(catalog, from, entries.length).map((it) => [it.assetId, it.position]));
+  const placeOf = ({ asset }: Entry) => places.get(asset.id) ?? Number.POSITIVE_INFINITY;
+  const moved = entries.filter((entry) => placeOf(entry) > until).map(({ asset }) => asset.id);
   const writer = new IndexWriter(catalog, index);
-  writer.add(entries.filter(({ asset }) => ids.has(asset.id)));
-  writer.add(
-    entriesOf(
-      catalog,
-      index,
-      entries.flatMap(({ asset }) => (ids.has(asset.id) ? [] : asset.id)),
-    ),
-  );
+  writer.add(entries.filter((entry) => placeOf(entry) > index.position && placeOf(entry) <= until));
+  // These have changed since they were read. Any for which there is no time wait further on in the feed.
+  const hasTime = stepTimer(catalog.db, REREAD_MS);
+  for (const id of moved) {
+    writer.add(entriesOf(catalog, index, [id]));
+    if (!hasTime()) break;
+  }
   writer.finish();
   const position = from <= index.position ? Math.max(index.position, until) : index.position;
   saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
