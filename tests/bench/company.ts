@@ -135,7 +135,9 @@ export async function copyOfCompany(tables, settings) {
   const { cwd: kept, crawl } = await crawledCompany(tables);
   const cwd = scratchFolder();
   cpSync(kept, cwd, { recursive: true });
-  return { cwd: projectWith({ ...companySettings, ...settings }, cwd), crawl };
+  // Other settings can mean minutes of work on a large catalog, which must be over before anything is timed.
+  await timeCrawl(projectWith({ ...companySettings, ...settings }, cwd));
+  return { cwd, crawl };
 }
 
 /** Mozilla's warehouse, or any other export, if `HELIOS_BENCH_EXPORT` names one. */
